@@ -1,0 +1,1 @@
+"""Training and evaluation examples, and a reader for each source of them."""

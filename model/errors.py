@@ -1,0 +1,13 @@
+"""Errors whose message is written for the person using the program."""
+
+
+class ExplainerError(Exception):
+    """Something went wrong, and the message says what to do about it."""
+
+
+class InputError(ExplainerError, ValueError):
+    """The input is refused."""
+
+
+class DownloadError(ExplainerError):
+    """An encoder or a data set could not be fetched."""

@@ -1,0 +1,1 @@
+"""The encoder, the tree decoder, its formula guides and the beam search."""

@@ -1,0 +1,32 @@
+"""Everything that decides the network's shape and its losses. It is saved in the checkpoint."""
+
+from dataclasses import dataclass
+
+GUIDES = ("none", "intersolver", "fomas", "combined")
+
+
+@dataclass(frozen=True)
+class Config:
+    encoder: str = "google/flan-t5-base"
+    language: str = "en"
+    guide: str = "combined"  # one of GUIDES; "combined" is InterSolver and FOMAS together
+    adapter_rank: int = 32
+    width: int = 256
+    heads: int = 4
+    dropout: float = 0.1
+    formula_loss_weight: float = 1.0  # FOMAS's α, InterSolver's λ
+    goal_attention_weight: float = 0.2  # FOMAS's β
+    # FOMAS's parts, which its ablations leave out one at a time
+    legality: bool = True
+    flexibility: bool = True
+    selection: bool = True
+    inheritance: bool = True
+    guided_goals: bool = True
+
+    @property
+    def uses_intersolver(self) -> bool:
+        return self.guide in ("intersolver", "combined")
+
+    @property
+    def uses_fomas(self) -> bool:
+        return self.guide in ("fomas", "combined")

@@ -1,0 +1,166 @@
+"""The goal-driven tree decoder (Xie and Sun 2019): scores a node's actions, and makes its sub-goals."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from model.network.actions import OPERATORS, Actions
+from model.network.config import Config
+from model.network.guides import FomasGuide, InterSolverGuide
+from model.network.knowledge import KnowledgeSystem
+from model.network.layers import IMPOSSIBLE, Gate, NamedVectors
+
+MAX_INPUTS = 8
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A batch of problems, encoded."""
+
+    words: Tensor  # [batch, tokens, width]
+    word_mask: Tensor  # [batch, tokens]
+    quantities: Tensor  # [batch, readings, width]
+    quantity_mask: Tensor  # [batch, readings]
+    root_goals: Tensor  # [batch, width]
+
+
+@dataclass(frozen=True)
+class Tables:
+    """The vectors that depend on the weights alone."""
+
+    variants: Tensor  # [variants, width]
+    slots: Tensor  # [inputs of all variants, width]
+    leaves: Tensor  # [constants and reasons for no answer, width]
+    formula_texts: Tensor | None  # InterSolver's [variants, width]
+    formula_trees: Tensor | None  # FOMAS's [variants, width]
+
+
+@dataclass(frozen=True)
+class Context:
+    """What every node of a batch looks at."""
+
+    reading: Reading
+    tables: Tables
+    keys: Tensor  # [batch, heads, tokens, width / heads]
+    values: Tensor
+    fomas: tuple[Tensor, Tensor, Tensor] | None
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """The open node of each hypothesis."""
+
+    problems: Tensor  # [nodes], rows of the batch
+    goals: Tensor  # [nodes, width]
+    concepts: Tensor  # [nodes, width], inherited from the formula above
+    confidence: Tensor  # [nodes], with which that formula was selected
+    used: Tensor  # [nodes, readings], 1 for a number that the tree already holds
+    is_root: bool
+
+
+@dataclass(frozen=True)
+class Scores:
+    states: Tensor  # [nodes, width], each goal after it has read the problem
+    log_probabilities: Tensor  # [nodes, actions], normalised over formula and operator together
+    objective: Tensor  # [nodes, actions], the symbol's log-probability plus the weighted formula's
+
+
+class TreeDecoder(nn.Module):
+    variant_operators: Tensor
+    slot_variants: Tensor
+    slot_positions: Tensor
+
+    def __init__(self, config: Config, actions: Actions, encoder_width: int) -> None:
+        super().__init__()
+        width, variants = config.width, actions.variants
+        self.config, self.actions = config, actions
+        self.first_slots = [0, *accumulate(actions.input_counts)]
+        slots = torch.tensor([(row, place) for row, count in enumerate(actions.input_counts) for place in range(count)])
+        operators = torch.tensor([OPERATORS.index(variant.shape.op) for variant in variants])
+        self.register_buffer("variant_operators", operators, persistent=False)
+        self.register_buffer("slot_variants", slots[:, 0], persistent=False)
+        self.register_buffer("slot_positions", slots[:, 1], persistent=False)
+
+        self.operators = nn.Embedding(len(OPERATORS), width)
+        self.positions = nn.Embedding(len(OPERATORS) * MAX_INPUTS, width)
+        self.leaves = NamedVectors(actions.leaf_meanings(), encoder_width, width)
+        self.query, self.key_value = nn.Linear(width, width), nn.Linear(width, 2 * width)
+        self.think = nn.Sequential(nn.Linear(2 * width, 2 * width), nn.GELU(), nn.Linear(2 * width, width))
+        self.norm, self.dropout = nn.LayerNorm(width), nn.Dropout(config.dropout)
+        self.direct = nn.Linear(width, width)
+        self.used_marker = nn.Parameter(torch.zeros(width))
+        self.sub_goal, self.merge = Gate(3, width), Gate(2, width)
+
+        self.intersolver = InterSolverGuide(config, variants, encoder_width) if config.uses_intersolver else None
+        self.knowledge = KnowledgeSystem(config, variants, encoder_width) if config.uses_fomas else None
+        self.fomas = FomasGuide(config) if config.uses_fomas else None
+
+    def tables(self) -> Tables:
+        variants = self.operators(self.variant_operators)
+        slots = self.positions(self.variant_operators[self.slot_variants] * MAX_INPUTS + self.slot_positions)
+        texts = trees = None
+        if self.intersolver:
+            texts = self.intersolver.formulas()
+            variants = variants + texts
+        if self.knowledge:
+            trees, concepts = self.knowledge()
+            if self.config.guided_goals:
+                variants, slots = variants + trees, slots + concepts
+        return Tables(variants * 0.5, slots * 0.5, self.leaves(), texts, trees)
+
+    def context(self, reading: Reading, tables: Tables) -> Context:
+        keys, values = self.key_value(reading.words).unflatten(-1, (2, self.config.heads, -1)).permute(2, 0, 3, 1, 4)
+        seen = None
+        if self.fomas and tables.formula_trees is not None:
+            seen = self.fomas.read(tables.formula_trees, reading.words, reading.word_mask)
+        return Context(reading, tables, keys, values, seen)
+
+    def _attend(self, nodes: Nodes, context: Context) -> Tensor:
+        queries = self.query(nodes.goals).unflatten(-1, (self.config.heads, 1, -1))
+        mask = context.reading.word_mask[nodes.problems, None, None]
+        seen = functional.scaled_dot_product_attention(
+            queries, context.keys[nodes.problems], context.values[nodes.problems], mask
+        ).flatten(1)
+        return self.norm(nodes.goals + seen + self.think(self.dropout(torch.cat([nodes.goals, seen], -1))))
+
+    def _symbol_logits(self, queries: Tensor, nodes: Nodes, context: Context) -> Tensor:
+        """Operators, constants, reasons for no answer, then the problem's numbers: [nodes, symbols]."""
+        queries = queries / queries.shape[-1] ** 0.5
+        fixed = queries @ torch.cat([self.operators.weight, context.tables.leaves]).T
+        quantities = context.reading.quantities[nodes.problems] + nodes.used[..., None] * self.used_marker
+        stated = (quantities @ queries[..., None])[..., 0]
+        allowed = torch.ones_like(fixed, dtype=torch.bool)
+        allowed[:, self.actions.first_no_answer - self.actions.first_quantity :] = nodes.is_root
+        allowed = torch.cat([allowed, context.reading.quantity_mask[nodes.problems]], -1)
+        return torch.cat([fixed, stated], -1).masked_fill(~allowed, IMPOSSIBLE)
+
+    def forward(self, nodes: Nodes, context: Context) -> Scores:
+        states = self._attend(nodes, context)
+        formula_logits = states.new_zeros(len(states), len(self.actions.variants) + 1)
+        if self.intersolver:
+            states, formula_logits = self.intersolver(states, context.tables.formula_texts)
+        if self.fomas and context.fomas:
+            formula_logits = formula_logits + self.fomas.select(
+                states, context.fomas, context.reading.word_mask, nodes.problems
+            )
+        formulas = formula_logits.log_softmax(-1)
+        by_operator = functional.one_hot(self.variant_operators, len(OPERATORS)).T.bool()
+        operator_mass = formulas[:, None, :-1].masked_fill(~by_operator, IMPOSSIBLE).logsumexp(-1)
+
+        symbols = self._symbol_logits(self.direct(self.dropout(states)), nodes, context).log_softmax(-1)
+        if self.fomas:
+            inherited = self._symbol_logits(self.fomas.inherit(torch.cat([nodes.concepts, states], -1)), nodes, context)
+            selected = functional.pad(operator_mass.exp(), (0, symbols.shape[1] - len(OPERATORS)))
+            mixed = self.fomas.mix(symbols.exp(), selected, inherited.softmax(-1), nodes.confidence)
+            symbols = torch.where(symbols > IMPOSSIBLE / 2, (mixed + 1e-30).log(), symbols)
+
+        # P(variant) = P(its operator) × P(variant | operator), so a formula cannot contradict its subtree.
+        operators, leaves = symbols[:, self.variant_operators], symbols[:, len(OPERATORS) :]
+        joint = torch.cat([operators + formulas[:, :-1] - operator_mass[:, self.variant_operators], leaves], -1)
+        weight = self.config.formula_loss_weight
+        leaf_weight = weight * self.config.uses_fomas  # InterSolver's formula loss is on operators alone
+        objective = torch.cat([operators + weight * formulas[:, :-1], leaves + leaf_weight * formulas[:, -1:]], -1)
+        return Scores(states, joint, objective)

@@ -1,0 +1,73 @@
+"""The frozen pretrained encoder with LoRA adapters: text in, a vector for each token out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from peft import LoraConfig, get_peft_model
+from torch import Tensor, nn
+from transformers import AutoConfig, AutoModelForTextEncoding, AutoTokenizer
+
+from model.errors import InputError
+from model.symbolic.tree import Span
+
+
+class Encoder(nn.Module):
+    def __init__(self, folder: Path, adapter_rank: int) -> None:
+        super().__init__()
+        self.tokenizer = AutoTokenizer.from_pretrained(folder)
+        settings = AutoConfig.from_pretrained(folder)
+        if getattr(settings, "dense_act_fn", None) == "gelu_new":
+            settings.dense_act_fn = "gelu_pytorch_tanh"  # the same function in one kernel
+        base = AutoModelForTextEncoding.from_pretrained(folder, config=settings, dtype=torch.float32)
+        adapters = LoraConfig(r=adapter_rank, lora_alpha=adapter_rank, target_modules="all-linear")
+        self.model = get_peft_model(base, adapters)
+        self.width: int = settings.hidden_size
+        self.max_tokens: int | None = getattr(settings, "max_position_embeddings", None)
+        self.compute_type = torch.float32
+
+    def train(self, mode: bool = True) -> "Encoder":
+        return super().train(False)  # dropout in a frozen encoder is slow on a CPU
+
+    def use_bfloat16(self) -> None:
+        """Multiply in bfloat16. The frozen matrices are converted once, not on every pass."""
+        self.compute_type = torch.bfloat16
+        for module in self.model.modules():
+            if isinstance(module, nn.Linear) and not module.weight.requires_grad:
+                module.to(torch.bfloat16)
+            if hasattr(module, "cast_input_dtype_enabled"):
+                module.cast_input_dtype_enabled = False
+
+    def forward(self, texts: Sequence[str]) -> tuple[Tensor, Tensor, Tensor]:
+        """Token vectors [batch, tokens, width], their mask, and their character spans [batch, tokens, 2]."""
+        device = self.model.device
+        tokens = self.tokenizer(list(texts), padding=True, return_offsets_mapping=True, return_tensors="pt", verbose=False)
+        if self.max_tokens and tokens.input_ids.shape[1] > self.max_tokens:
+            raise InputError(f"This text is longer than the {self.max_tokens} tokens that the encoder reads.")
+        tokens = tokens.to(device)
+        with torch.autocast(device.type, torch.bfloat16, enabled=self.compute_type == torch.bfloat16):
+            vectors = self.model(input_ids=tokens.input_ids, attention_mask=tokens.attention_mask).last_hidden_state
+        return vectors.float(), tokens.attention_mask.bool(), tokens.offset_mapping
+
+    @torch.no_grad()
+    def read(self, texts: Sequence[str]) -> Tensor:
+        """One vector for each short text, from the encoder as it was pretrained."""
+        means = []
+        with self.model.disable_adapter():
+            for start in range(0, len(texts), 64):
+                vectors, mask, _ = self(texts[start : start + 64])
+                means.append(masked_mean(vectors, mask[:, None])[:, 0])
+        return torch.cat(means)
+
+
+def masked_mean(vectors: Tensor, masks: Tensor) -> Tensor:
+    """[batch, tokens, width] averaged under each of [batch, n, tokens] → [batch, n, width]"""
+    weights = masks.to(vectors.dtype)
+    return (weights / weights.sum(-1, keepdim=True).clamp(min=1)) @ vectors
+
+
+def span_masks(spans: Sequence[Sequence[Span]], offsets: Tensor) -> Tensor:
+    """Which tokens overlap each character span: [batch, most spans, tokens]."""
+    most = max(1, *map(len, spans))
+    bounds = offsets.new_tensor([[*row, *[(0, 0)] * (most - len(row))] for row in spans])
+    return (offsets[:, None, :, 0] < bounds[:, :, None, 1]) & (offsets[:, None, :, 1] > bounds[:, :, None, 0])

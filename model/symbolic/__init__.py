@@ -1,0 +1,1 @@
+"""Trees, quantities, formulas and checks. Nothing here imports torch."""

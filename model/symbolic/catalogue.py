@@ -1,0 +1,116 @@
+"""The formula catalogue: the TOML files in `assets/formulas/`, and the variants derived from them."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from model.paths import ASSETS
+from model.symbolic.algebra import satisfies, solve_for
+from model.symbolic.parser import parse
+from model.symbolic.printing import leaf_text, to_text
+from model.symbolic.tree import Node
+
+CATEGORIES = ("common_sense", "geometric", "physical", "financial")
+LANGUAGES = ("en", "zh")
+
+
+@dataclass(frozen=True)
+class Concept:
+    names: Mapping[str, str]  # by language
+    dimension: str
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    id: str
+    category: str
+    names: Mapping[str, str]  # by language
+    use: str  # when it applies
+    subject: str  # the concept on the left of the equation as it is taught
+    concepts: Mapping[str, Concept]
+    sentences: Mapping[str, Any] = field(repr=False)  # by language, then by unknown
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    """A formula solved for one of its concepts."""
+
+    formula: Formula = field(repr=False)
+    unknown: str
+    shape: Node = field(repr=False)
+
+    @property
+    def id(self) -> str:
+        return f"{self.formula.id}.{self.unknown}"
+
+    @property
+    def inputs(self) -> list[str]:
+        return [concept for concept in self.formula.concepts if concept != self.unknown]
+
+    def name_of(self, concept: str, language: str = "en") -> str:
+        return self.formula.concepts[concept].names[language]
+
+    def wording(self, language: str = "en") -> str:
+        """`total cost = unit price × quantity`"""
+
+        def word(leaf: Node) -> str:
+            return self.name_of(leaf.concept, language) if leaf.concept else leaf_text(leaf)
+
+        return f"{self.name_of(self.unknown, language)} = {to_text(self.shape, word)}"
+
+    def apply(self, arguments: Mapping[str, Node]) -> Node:
+        """The labelled tree with a subtree put in for each input."""
+
+        def fill(node: Node, inherited: bool) -> Node:
+            if node.concept:
+                return replace(arguments[node.concept], concept=node.concept)
+            if not node.children:
+                return node
+            children = tuple(fill(child, True) for child in node.children)
+            return Node(node.op, children, variant=self.id, inherited=inherited)
+
+        return fill(self.shape, False)
+
+
+def read_variants(formula_id: str, category: str, entry: Mapping[str, Any]) -> list[Variant]:
+    """The variants of one catalogue entry. A shape that sympy cannot prove is a ValueError."""
+    concepts = {
+        key: Concept({language: concept[language] for language in LANGUAGES}, concept["dimension"])
+        for key, concept in entry["concepts"].items()
+    }
+    subject, right_side = (side.strip() for side in entry["equation"].split("="))
+    definition = parse(right_side, concepts)
+    formula = Formula(formula_id, category, entry["name"], entry["use"], subject, concepts, entry.get("sentences", {}))
+    # Concepts with one name, such as the parts of a whole, need one variant between them.
+    distinct = {concept.names["en"]: key for key, concept in concepts.items()}
+    variants = []
+    for unknown in entry.get("unknowns", distinct.values()):
+        if unknown == subject:
+            shape = definition
+        elif unknown in entry.get("shapes", {}):
+            shape = parse(entry["shapes"][unknown], concepts)
+            if not satisfies(unknown, shape, subject, definition):
+                raise ValueError(f"The shape of {formula_id}.{unknown} does not follow from its equation.")
+        else:
+            shape = solve_for(unknown, subject, definition, list(concepts))
+        variants.append(Variant(formula, unknown, shape))
+    return variants
+
+
+@cache
+def catalogue() -> dict[str, Variant]:
+    """Every variant, by its id."""
+    return {
+        variant.id: variant
+        for category in CATEGORIES
+        for formula_id, entry in tomllib.loads((ASSETS / "formulas" / f"{category}.toml").read_text("utf-8")).items()
+        for variant in read_variants(formula_id, category, entry)
+    }
+
+
+def variant_of(step: Node) -> Variant:
+    return catalogue()[str(step.variant)]
