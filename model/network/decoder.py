@@ -121,9 +121,9 @@ class TreeDecoder(nn.Module):
     def _attend(self, nodes: Nodes, context: Context) -> Tensor:
         queries = self.query(nodes.goals).unflatten(-1, (self.config.heads, 1, -1))
         mask = context.reading.word_mask[nodes.problems, None, None]
-        seen = functional.scaled_dot_product_attention(
-            queries, context.keys[nodes.problems], context.values[nodes.problems], mask
-        ).flatten(1)
+        keys, values = (part.index_select(0, nodes.problems) for part in (context.keys, context.values))
+        weights = (queries @ keys.mT / keys.shape[-1] ** 0.5).masked_fill(~mask, IMPOSSIBLE).softmax(-1)
+        seen = (weights @ values).flatten(1)
         return self.norm(nodes.goals + seen + self.think(self.dropout(torch.cat([nodes.goals, seen], -1))))
 
     def _symbol_logits(self, queries: Tensor, nodes: Nodes, context: Context) -> Tensor:

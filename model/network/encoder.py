@@ -7,9 +7,14 @@ import torch
 from peft import LoraConfig, get_peft_model
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModelForTextEncoding, AutoTokenizer
+from transformers.utils import logging
 
 from model.errors import InputError
 from model.symbolic.tree import Span
+
+# Loading half of an encoder-decoder model would otherwise print a report on the other half.
+logging.set_verbosity_error()
+logging.disable_progress_bar()
 
 
 class Encoder(nn.Module):
@@ -19,7 +24,10 @@ class Encoder(nn.Module):
         settings = AutoConfig.from_pretrained(folder)
         if getattr(settings, "dense_act_fn", None) == "gelu_new":
             settings.dense_act_fn = "gelu_pytorch_tanh"  # the same function in one kernel
-        base = AutoModelForTextEncoding.from_pretrained(folder, config=settings, dtype=torch.float32)
+        # On texts this short, plain attention is quicker than the fused kernels, most of all backwards.
+        base = AutoModelForTextEncoding.from_pretrained(
+            folder, config=settings, dtype=torch.float32, attn_implementation="eager"
+        )
         adapters = LoraConfig(r=adapter_rank, lora_alpha=adapter_rank, target_modules="all-linear")
         self.model = get_peft_model(base, adapters)
         self.width: int = settings.hidden_size

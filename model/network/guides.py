@@ -72,7 +72,7 @@ class FomasGuide(nn.Module):
 
     def select(self, state: Tensor, seen: tuple[Tensor, Tensor, Tensor], mask: Tensor, problems: Tensor) -> Tensor:
         """Equation 8: formula logits [nodes, variants + 1]."""
-        formula_views, keys, values = (part[problems] for part in seen)
+        formula_views, keys, values = (part.index_select(0, problems) for part in seen)
         goal_view = self.goal_attention(state[:, None], keys, mask[problems]) @ values
         return self.score((formula_views + self.config.goal_attention_weight * goal_view).tanh())[..., 0]
 

@@ -1,0 +1,62 @@
+"""A checkpoint folder: `config.json`, and the adapters and the decoder in `weights.safetensors`."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file, save_file
+
+from model.errors import InputError
+from model.network.config import Config
+from model.network.network import Network
+from model.pretrained import Progress, fetch_encoder
+
+FORMAT = 1
+
+
+@dataclass
+class Checkpoint:
+    name: str
+    network: Network
+    recipes: list[dict[str, Any]] = field(default_factory=list)  # the training runs that made it, in order
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        weights = {key: tensor.to("cpu", torch.float16).contiguous() for key, tensor in own_weights(self.network).items()}
+        save_file(weights, folder / "weights.safetensors")
+        rows = {name: list(vectors.descriptions) for name, vectors in self.network.named_vectors().items()}
+        settings = {"format": FORMAT, "name": self.name, "network": asdict(self.network.config)}
+        settings |= {"recipes": self.recipes, "rows": rows}
+        (folder / "config.json").write_text(json.dumps(settings, indent=1, ensure_ascii=False) + "\n", "utf-8")
+
+    @staticmethod
+    def load(folder: Path, progress: Progress | None = None) -> "Checkpoint":
+        settings = read_settings(folder)
+        config = Config(**settings["network"])
+        network = Network(config, fetch_encoder(config.encoder, progress)).eval()
+        weights = load_file(folder / "weights.safetensors")
+        for name, vectors in network.named_vectors().items():
+            readings, offsets = f"{name}.readings", f"{name}.offsets"
+            weights[readings], weights[offsets] = vectors.aligned(
+                settings["rows"][name], weights[readings], weights[offsets], network.encoder.read
+            )
+        if weights.keys() != own_weights(network).keys():
+            raise InputError(f"The weights in {folder} do not belong to the network that its config.json describes.")
+        network.load_state_dict(weights, strict=False)
+        return Checkpoint(settings["name"], network, settings["recipes"])
+
+
+def own_weights(network: Network) -> dict[str, torch.Tensor]:
+    """Everything but the frozen encoder."""
+    return {key: tensor for key, tensor in network.state_dict().items() if not key.startswith("encoder.") or "lora_" in key}
+
+
+def read_settings(folder: Path) -> dict[str, Any]:
+    if not all((folder / name).is_file() for name in ("config.json", "weights.safetensors")):
+        raise InputError(f"{folder} is not a checkpoint: it needs config.json and weights.safetensors.")
+    settings: dict[str, Any] = json.loads((folder / "config.json").read_text("utf-8"))
+    if settings["format"] > FORMAT:
+        raise InputError(f"The checkpoint in {folder} was made by a newer version of this program. Upgrade to use it.")
+    return settings

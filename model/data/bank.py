@@ -1,0 +1,67 @@
+"""The project's own problems: the bank in `assets/bank/` and the classroom sets in `assets/validation/`."""
+
+import json
+from pathlib import Path
+
+from model.data.example import Example
+from model.errors import InputError
+from model.paths import ASSETS
+from model.symbolic.arithmetic import UndefinedValue, evaluate
+from model.symbolic.binding import bind, unexplained_numbers
+from model.symbolic.labels import parse_solution
+from model.symbolic.no_answer import NoAnswer
+from model.symbolic.parser import parse
+from model.symbolic.printing import leaf_text
+from model.symbolic.quantities import read_problem
+
+BANK = ASSETS / "bank" / "en"
+_NO_ANSWERS = {f"no_answer.{reason.name}": reason for reason in NoAnswer}
+
+
+def _read_line(example_id: str, line: str) -> Example:
+    columns = [column.strip() for column in line.strip().split("\t")]
+    if len(columns) != 3:
+        raise InputError("Expected a topic, a text and a solution, separated by tabs.")
+    topic, text, solution = columns
+    problem = read_problem(text)
+    if solution in _NO_ANSWERS:
+        return Example(example_id, problem, _NO_ANSWERS[solution], None, topic)
+    tree = bind(parse_solution(solution), problem)
+    if missing := unexplained_numbers(tree):
+        raise InputError(f"{leaf_text(missing[0])} is neither in the text nor a known constant.")
+    return Example(example_id, problem, tree, float(evaluate(tree)), topic)
+
+
+def read_bank_file(path: Path) -> list[Example]:
+    """One example for each line of topic, text and solution. A bad line is named by its number."""
+    try:
+        lines = path.read_text("utf-8-sig").split("\n")
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
+    examples = []
+    for number, line in enumerate(lines, 1):
+        try:
+            examples += [_read_line(f"{path.stem}:{number}", line)] if line.strip() else []
+        except (InputError, UndefinedValue) as error:
+            raise InputError(f"{path.name}, line {number}: {error}") from None
+    return examples
+
+
+def training_bank(pattern: str = "*") -> list[Example]:
+    return [example for path in sorted((BANK / "train").glob(f"{pattern}.tsv")) for example in read_bank_file(path)]
+
+
+def held_out_bank() -> list[Example]:
+    """Never trained on: for validation, calibration and guarding fine-tunes."""
+    return read_bank_file(BANK / "held_out.tsv")
+
+
+def classroom(name: str = "classroom_en") -> list[Example]:
+    """A validation set of worksheet-style problems, or `unanswerable`."""
+    examples = []
+    for row in map(json.loads, (ASSETS / "validation" / f"{name}.jsonl").read_text("utf-8").splitlines()):
+        problem = read_problem(row["text"])
+        tree = bind(parse(row["expression"]), problem) if "expression" in row else None
+        topic = row.get("topic") or row["kind"]
+        examples.append(Example(row["id"], problem, tree, row.get("answer"), topic, tuple(row.get("formulas", ()))))
+    return examples

@@ -1,0 +1,45 @@
+"""Which examples are trained on, which validate, and which only test."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from model.data import bank, public
+from model.data.example import Example
+from model.paths import ASSETS
+from model.symbolic.tree import Node
+
+MAX_TRAINING_OPERATORS = 6  # longer public trees are slow to train on and rare on worksheets
+PUBLIC_TRAINING_SETS = {"mawps": public.mawps, "gsm8k": public.gsm8k, "math23k_en": public.math23k_en}
+
+
+def _held_out_ids() -> set[str]:
+    return set((ASSETS / "data_sets" / "held_out_ids.txt").read_text("utf-8").split())
+
+
+def held_out_public(name: str, data_dir: Path) -> list[Example]:
+    held_out = _held_out_ids()
+    return [example for example in PUBLIC_TRAINING_SETS[name](data_dir) if example.id in held_out]
+
+
+def public_training(name: str, data_dir: Path) -> list[Example]:
+    """A public set's usable trees, less its held-out problems and their copies with other numbers."""
+    examples, held_out = list(PUBLIC_TRAINING_SETS[name](data_dir)), _held_out_ids()
+    reserved = {example.wording for example in examples if example.id in held_out}
+    return [
+        example
+        for example in examples
+        if isinstance(example.solution, Node)
+        and example.wording not in reserved
+        and len(example.solution.leaves()) <= MAX_TRAINING_OPERATORS + 1
+    ]
+
+
+Reader = Callable[[Path], Iterable[Example]]
+VALIDATION_SETS: dict[str, Reader] = {
+    "classroom_en": lambda _: bank.classroom(),
+    "unanswerable": lambda _: bank.classroom("unanswerable"),
+    "bank": lambda _: bank.held_out_bank(),
+    "mawps": lambda data_dir: held_out_public("mawps", data_dir),
+    "gsm8k": lambda data_dir: held_out_public("gsm8k", data_dir),
+}
+TEST_SETS: dict[str, Reader] = {"svamp": public.svamp, "gsm8k_test": lambda data_dir: public.gsm8k(data_dir, "test")}

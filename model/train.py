@@ -1,0 +1,106 @@
+"""`python -m model.train`: train a checkpoint, go on from one, or repeat the runs that made one."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import click
+from accelerate.utils import set_seed
+
+from model.checkpoint import Checkpoint, read_settings
+from model.commands import FOLDER, data_dir_option, device_option, plain_errors
+from model.data.bank import training_bank
+from model.data.splits import PUBLIC_TRAINING_SETS, public_training
+from model.errors import InputError
+from model.hardware import choose_device
+from model.network.config import GUIDES, Config
+from model.network.network import Network
+from model.pretrained import fetch_encoder
+from model.training import fit, plan_batches
+
+SOURCES = ("bank", *PUBLIC_TRAINING_SETS)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """One training run."""
+
+    passes: dict[str, float] = field(default_factory=lambda: {"bank": 3, "mawps": 1, "gsm8k": 1, "math23k_en": 0.3})
+    bank_files: str = "*"
+    learning_rate: float = 1e-3
+    batch_size: int = 16
+    seed: int = 0
+
+
+def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, device: str = "auto") -> None:
+    """Run a recipe on a new network, or on the checkpoint in `start`, and save the result in `out`."""
+    set_seed(recipe.seed)
+    sources = []
+    for name, passes in recipe.passes.items():
+        examples = training_bank(recipe.bank_files) if name == "bank" else public_training(name, data_dir)
+        click.echo(f"{name}: {len(examples):,} problems × {passes:g}", err=True)
+        sources.append((examples, passes))
+    if not (batches := plan_batches(sources, recipe.batch_size, recipe.seed)):
+        raise InputError("There is nothing to train on. Check --passes and --bank-files.")
+    if isinstance(start, Path):
+        checkpoint = Checkpoint.load(start)
+    else:
+        checkpoint = Checkpoint(out.name, Network(start, fetch_encoder(start.encoder)))
+        checkpoint.network.study_formulas()
+    recipes = [*checkpoint.recipes, asdict(recipe)]
+    # Named after the run, so that only the same run can resume from it.
+    run = json.dumps([asdict(checkpoint.network.config), recipes, len(batches)])
+    state_file = out / f"progress-{hashlib.sha256(run.encode()).hexdigest()[:12]}.pt"
+    out.mkdir(parents=True, exist_ok=True)
+    fit(checkpoint.network, batches, recipe.learning_rate, choose_device(device), recipe.seed, state_file)
+    Checkpoint(out.name, checkpoint.network, recipes).save(out)
+    state_file.unlink(missing_ok=True)
+
+
+def repeat(original: Path, out: Path, data_dir: Path, device: str = "auto") -> None:
+    """Run every recipe that `original` records, from scratch. Runs that are finished already are kept."""
+    settings = read_settings(original)
+    start: Config | Path = Config(**settings["network"])
+    for number, recipe in enumerate(settings["recipes"], 1):
+        folder = out if number == len(settings["recipes"]) else out / f"run-{number}"
+        if not (folder / "config.json").exists() or read_settings(folder)["recipes"] != settings["recipes"][:number]:
+            train(Recipe(**recipe), start, folder, data_dir, device)
+        start = folder
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--out", type=FOLDER, default="runs/en", help="The new checkpoint's folder, which also names it.")
+@click.option("--start", type=FOLDER, help="Go on from this checkpoint, with its encoder and guide.")
+@click.option("--repeat", "original", type=FOLDER, help="Repeat all the runs that made this checkpoint.")
+@click.option(
+    "--passes",
+    type=(click.Choice(SOURCES), click.FloatRange(min=0)),
+    multiple=True,
+    default=list(Recipe().passes.items()),
+    help="A source and the passes over it. Give it once for each source.",
+)
+@click.option("--bank-files", default=Recipe.bank_files, help="A pattern for the names of the bank's files to use.")
+@click.option("--learning-rate", type=click.FloatRange(min=0), default=Recipe.learning_rate)
+@click.option("--batch-size", type=click.IntRange(min=1), default=Recipe.batch_size)
+@click.option("--seed", type=click.IntRange(0, 2**31), default=Recipe.seed)
+@click.option("--encoder", default=Config.encoder, help="A Hugging Face name, or a folder.")
+@click.option("--guide", type=click.Choice(GUIDES), default=Config.guide)
+@data_dir_option
+@device_option
+def main(
+    out: Path, start: Path | None, original: Path | None, encoder: str, guide: str, data_dir: Path, device: str, **recipe: Any
+) -> None:
+    """Train the solver. A run that was stopped resumes when the same command is given again."""
+    with plain_errors():
+        if original:
+            repeat(original, out, data_dir, device)
+        else:
+            recipe["passes"] = dict(recipe["passes"])
+            train(Recipe(**recipe), start or Config(encoder=encoder, guide=guide), out, data_dir, device)
+    click.echo(f"Saved {out}. Score it with: python -m model.evaluate --checkpoint {out}", err=True)
+
+
+if __name__ == "__main__":
+    main()
