@@ -46,6 +46,10 @@ class Encoder(nn.Module):
             if hasattr(module, "cast_input_dtype_enabled"):
                 module.cast_input_dtype_enabled = False
 
+    def merge_adapters(self) -> None:
+        """For solving only: the adapters then cost nothing, but cannot be trained."""
+        self.model.merge_adapter()
+
     def forward(self, texts: Sequence[str]) -> tuple[Tensor, Tensor, Tensor]:
         """Token vectors [batch, tokens, width], their mask, and their character spans [batch, tokens, 2]."""
         device = self.model.device

@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from model.network.config import Config
 from model.network.layers import IMPOSSIBLE, NamedVectors
 from model.symbolic.catalogue import Variant
+from model.symbolic.quantities import SPELT_OUT
 
 _ATTENTION_WIDTH = 32
 _SCORER_WIDTH = 64
@@ -18,8 +19,7 @@ class InterSolverGuide(nn.Module):
         super().__init__()
 
         def description(variant: Variant) -> str:
-            wording = variant.wording(config.language).translate({215: "*", 247: "/", 8722: "-", 94: "**", 960: "pi"})
-            return f"{variant.formula.names[config.language]}: {wording}".lower()
+            return f"{variant.formula.names[config.language]}: {variant.wording(config.language)}".lower().translate(SPELT_OUT)
 
         self.formulas = NamedVectors({item.id: description(item) for item in variants}, encoder_width, config.width)
         self.empty = nn.Parameter(torch.randn(1, config.width))

@@ -1,13 +1,18 @@
 """Connects an expression's numbers to the quantities of its problem."""
 
 import tomllib
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import islice, product
 
 from model.paths import ASSETS
+from model.symbolic.catalogue import variant_of
 from model.symbolic.parser import parse
 from model.symbolic.quantities import Problem
 from model.symbolic.tree import Node, operation
+
+MAX_POINTINGS = 16
 
 
 @cache
@@ -77,6 +82,18 @@ def bind(tree: Node, problem: Problem) -> Node:
 
     joined = tree if tree.variant else _join_fractions(tree, problem)
     return with_given_pi(joined.map_leaves(located), problem)
+
+
+def pointings(tree: Node, problem: Problem) -> Iterator[Node]:
+    """A labelled tree, then the same with its numbers taken from other quantities of equal value."""
+    if not tree.children:
+        yield tree
+        others = readings_of(tree, problem) if tree.span else []
+        yield from (replace(other, concept=tree.concept) for other in others if other.span != tree.span)
+        return
+    arguments = tree.arguments()
+    for choice in islice(product(*(pointings(argument, problem) for argument in arguments.values())), MAX_POINTINGS):
+        yield variant_of(tree).apply(dict(zip(arguments, choice, strict=True)))
 
 
 def unexplained_numbers(tree: Node) -> list[Node]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,16 @@ from model.symbolic.tree import Node
 
 CATEGORIES = ("common_sense", "geometric", "physical", "financial")
 LANGUAGES = ("en", "zh")
+# How a formula is written for a child, in each language.
+_AS_TAUGHT = {
+    r"^ceil\((.*)\)$": (r"\1, rounded up", r"\1，向上取整"),
+    r"^floor\((.*)\)$": (r"\1, rounded down", r"\1，向下取整"),
+    r"^mod\((.*), (.*)\)$": (r"what is left of \1 ÷ \2", r"\1 ÷ \2 余下的数"),
+    r"^(.*)\^\(1/2\)$": (r"√\1", r"√\1"),
+    r"^(.*)\^\(1/3\)$": (r"∛\1", r"∛\1"),
+    r"\^2": ("²", "²"),
+    r"\^3": ("³", "³"),
+}
 
 
 @dataclass(frozen=True)
@@ -60,7 +71,15 @@ class Variant:
         def word(leaf: Node) -> str:
             return self.name_of(leaf.concept, language) if leaf.concept else leaf_text(leaf)
 
-        return f"{self.name_of(self.unknown, language)} = {to_text(self.shape, word)}"
+        right_side = to_text(self.shape, word)
+        for typed, written in _AS_TAUGHT.items():
+            right_side = re.sub(typed, written[LANGUAGES.index(language)], right_side)
+        return f"{self.name_of(self.unknown, language)} = {right_side}"
+
+    def sentences(self, language: str = "en") -> list[str]:
+        """The templates for a step's sentence, the most particular first."""
+        templates = self.formula.sentences.get(language, {}).get(self.unknown, [])
+        return [templates] if isinstance(templates, str) else templates
 
     def apply(self, arguments: Mapping[str, Node]) -> Node:
         """The labelled tree with a subtree put in for each input."""

@@ -90,7 +90,7 @@ _SPELLINGS: list[tuple[str, Form, _Reader]] = [
 _COMPILED = [(re.compile(pattern), form, reader) for pattern, form, reader in _SPELLINGS]
 _ORDINAL_WORD = re.compile(rf"(?<=the )({'|'.join(part for part, size in _PARTS.items() if size > 4)})\b")
 # A number starts a word, or follows the x of 4x6 or a currency's letters. So B12 and cm2 hold none.
-_START = re.compile(r"(?<![a-z\d])[a-z\d]|(?<![a-z\d.])\.(?=\d)|(?:(?<=\dx)|(?<=\bx)|(?<=\br[sm])|(?<=[a-z]x(?<=\d..x)))\d")
+_START = re.compile(r"(?<![a-z\d])[a-z\d]|(?<![a-z\d.])\.(?=\d)|(?:(?<=\dx)|(?<=\bx)|(?<=\br[sm])|(?<=\br)|(?<=[a-z]x(?<=\d..x)))\d")
 _COINS = re.compile(r"\b(?:dimes?|nickels?|penn(?:y|ies)|coins?|cents?)\b")
 
 

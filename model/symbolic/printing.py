@@ -1,5 +1,6 @@
 """Prints a tree as plain text or MathML, with exactly the brackets that it needs."""
 
+import re
 from collections.abc import Callable
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -36,8 +37,8 @@ def leaf_text(leaf: Node) -> str:
 def _needs_brackets(parent: Node, side: int, text: str) -> bool:
     child = parent.children[side]
     if not child.children:
-        is_fraction = "/" in text and not text.startswith("(")
-        return (is_fraction and parent.op in "/^") or (text.startswith("−") and (side == 1 or parent.op == "^"))
+        is_compound = re.search(r"/|\dπ", text) and not text.startswith("(")  # 3/4 or 49π
+        return bool(is_compound and parent.op in "/^") or (text.startswith("−") and (side == 1 or parent.op == "^"))
     if child.op not in _PRECEDENCE:
         return False
     above, below = _PRECEDENCE[parent.op], _PRECEDENCE[child.op]
@@ -61,18 +62,17 @@ def _bracketed(markup: str, opening: str = "(", closing: str = ")") -> str:
 
 def number_markup(text: str) -> str:
     """MathML for a printed number: `7.5`, `3/4`, `2 1/2` or `(2 + 1/2)`."""
-    *whole, last = text.strip("()").replace(" + ", " ").split(" ")
-    if last.count("/") != 1:
+    if not (parts := re.fullmatch(r"\(?(−?)(?:(\d+) (?:\+ )?)?(\d+)/(\d+)\)?", text)):
         return f"<mn>{escape(text)}</mn>"
-    top, bottom = map(escape, last.split("/"))
-    fraction = f"<mfrac><mn>{top}</mn><mn>{bottom}</mn></mfrac>"
-    return f"<mrow><mn>{escape(' '.join(whole))}</mn>{fraction}</mrow>" if whole else fraction
+    sign, whole, top, bottom = parts.groups("")
+    before = f"<mn>{sign}{whole}</mn>" if sign or whole else ""
+    return f"<mrow>{before}<mfrac><mn>{top}</mn><mn>{bottom}</mn></mfrac></mrow>"
 
 
-def to_markup(node: Node, leaf: Callable[[Node], str] = lambda node: number_markup(leaf_text(node))) -> str:
-    """The MathML elements of a tree, to go inside `<math>`. `leaf` gives a leaf's markup."""
+def to_markup(node: Node, leaf: Callable[[Node], str] = leaf_text) -> str:
+    """The MathML elements of a tree, to go inside `<math>`."""
     if not node.children:
-        return leaf(node)
+        return number_markup(leaf(node))
     parts = [to_markup(child, leaf) for child in node.children]
     if node.op in ("ceil", "floor"):
         return _bracketed(parts[0], *("⌈⌉" if node.op == "ceil" else "⌊⌋"))
@@ -83,9 +83,10 @@ def to_markup(node: Node, leaf: Callable[[Node], str] = lambda node: number_mark
     if node.op == "^" and node.children[1].value == Fraction(1, 3):
         return f"<mroot>{parts[0]}<mn>3</mn></mroot>"
     for side, child in enumerate(node.children):
-        stacked = node.op == "/" and not child.children and child.value >= 0  # a stacked fraction is clear as it is
-        mixed_base = (node.op, side) == ("^", 0) and not child.children and "/" in leaf_text(child)
-        if mixed_base or (not stacked and _needs_brackets(node, side, to_text(child))):
+        text = "" if child.children else leaf(child)
+        # A stacked fraction is clear without brackets, unless it is raised to a power.
+        is_stacked = "<mfrac>" in parts[side] and text and not text.startswith("−")
+        if (node.op, side) == ("^", 0) if is_stacked else _needs_brackets(node, side, text):
             parts[side] = _bracketed(parts[side])
     if node.op == "^":
         return f"<msup>{parts[0]}{parts[1]}</msup>"

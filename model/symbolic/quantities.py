@@ -17,7 +17,7 @@ MAX_QUANTITIES = 30
 MAX_DIGITS = 30
 
 # The encoder's vocabulary lacks these signs. One currency sign stands for all.
-_SPELT_OUT = str.maketrans(
+SPELT_OUT = str.maketrans(
     {"π": " pi ", "×": " x ", "÷": " divided by ", "^": " to the power ", "¢": " cents", "<": " less than "}
     | {"²": " squared", "³": " cubed", "√": " square root of ", "−": "-"}
     | dict.fromkeys(CURRENCY_SIGNS, "$")
@@ -88,6 +88,8 @@ def _with_signs(text: str, numeral: Numeral) -> tuple[Numeral, Unit | None]:
     gap = r"(?: of)? an? " if numeral.form == "fraction" else r" (?:more|fewer|less|extra|additional) "
     between = re.compile(rf"{gap}|[ -]?").match(text, numeral.end)
     found = read_unit(text, between.end() if between else numeral.end)
+    if found and found[0].top == Unit.of("°") and (scale := re.search(r"(?:° ?|degrees )([cf])(?:elsius|ahrenheit)?\b", text)):
+        return numeral, Unit.of(f"°{scale[1].upper()}") / found[0].bottom  # "6 °C, and it rose 11 degrees"
     return numeral, found[0] if found else None
 
 
@@ -117,7 +119,7 @@ def read_problem(text: str) -> Problem:
     encoder_text, done = "", 0
     for bare_numeral in numerals:
         numeral, unit = _with_signs(cleaned.text, bare_numeral)
-        encoder_text += cleaned.text[done : numeral.start].translate(_SPELT_OUT)
+        encoder_text += cleaned.text[done : numeral.start].translate(SPELT_OUT)
         encoder_text += "" if encoder_text.endswith(" ") or not encoder_text else " "
         spelling = _encoder_spelling(cleaned.text[numeral.start : numeral.end], numeral)
         encoder_span = (len(encoder_text), len(encoder_text) + len(spelling))
@@ -127,5 +129,5 @@ def read_problem(text: str) -> Problem:
         quantities.append(
             Quantity(text[start:end], (start, end), numeral.value, numeral.form, unit, (numeral.start, done), encoder_span)
         )
-    encoder_text += cleaned.text[done:].translate(_SPELT_OUT)
+    encoder_text += cleaned.text[done:].translate(SPELT_OUT)
     return Problem(text, cleaned.text, encoder_text, tuple(quantities))

@@ -71,6 +71,18 @@ class Unit:
                 return "speed"
         return "other"
 
+    def scaled(self, factor: float) -> Unit | None:
+        """The unit that is `factor` times this one, if the table has just one: 1/100 of m is cm."""
+        if len(self.powers) != 1:
+            return None
+        if self.dimension == "money":
+            coins = {("$", 0.01): "¢", ("€", 0.01): "¢", ("£", 0.01): "p", ("¢", 100): "$", ("p", 100): "£"}
+            return Unit.of(symbol) if (symbol := coins.get((self.powers[0][0], factor))) else None
+        others = (Unit.of(symbol, power) for power in dict.fromkeys((1, self.powers[0][1])) for symbol in _TABLE)
+        tolerance = 0.09 if self.dimension == "time" else 0.005  # a month is called 4 weeks, or 30 days
+        fitting = (other for other in others if abs(other.size / self.size / factor - 1) < tolerance)
+        return next((other for other in fitting if other.dimension == self.dimension and other.is_everyday), None)
+
     def text(self, plural: bool = True) -> str:
         """`cm²`, `square feet`, `km/h`, `miles per hour`"""
         if self.bottom.powers:

@@ -1,0 +1,77 @@
+"""The `explainer` command. Heavy imports wait until a command needs them."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from explainer.engine import Engine
+from model.commands import device_option, plain_errors
+
+
+class _ServeByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] not in ("--help", "--version")):
+            args = ["serve", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group("explainer", cls=_ServeByDefault)
+@click.version_option(package_name="word-problem-explainer", prog_name="explainer")
+def main() -> None:
+    """Explains math word problems, step by step. With no command, it opens the app."""
+
+
+@main.command(context_settings={"show_default": True})
+@click.option("--host", default="127.0.0.1", help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=7860, help="0 picks a free one.")
+@click.option("--no-browser", is_flag=True, help="Do not open the page.")
+@device_option
+def serve(host: str, port: int, no_browser: bool, device: str) -> None:
+    """Start the app."""
+    from explainer.web import server
+
+    with plain_errors():
+        server.serve(host, port, not no_browser, device)
+
+
+def _as_text(record: dict[str, Any]) -> str:
+    if not record["answer"]:
+        return f"Not solved. {record['message']}"
+    sure = record["status"] == "confident"
+    lines = [f"{'' if sure else 'Unsure. '}{record['message']}", ""] if record["message"] else []
+    for number, step in enumerate(record["steps"], 1):
+        lines += [f"{number}. {step['formula']}", f"   {step['work']}", f"   {step['sentence']}"]
+    checked = "" if any(check["result"] == "failed" for check in record["checks"]) else "  (arithmetic checked)"
+    lines += ["", f"{'Answer' if sure else 'Possible answer'}: {record['answer']['text']}{checked}"]
+    lines += [f"Or: {other['expression']} → {other['answer']['text']}" for other in record["alternatives"] if not sure]
+    return "\n".join(lines)
+
+
+@main.command(context_settings={"ignore_unknown_options": True})  # a pasted problem may start with a dash
+@click.argument("text")
+@click.option("--answer", help="The answer from your key. The solver looks for a working that reaches it.")
+@click.option("--expression", help="Your own working, such as '10 - 1.25*6'. The solver only names its formulas.")
+@click.option("--json", "as_json", is_flag=True, help="Print the whole record as JSON.")
+@click.option("--svg", type=click.Path(dir_okay=False, path_type=Path), help="Write the tree to this file.")
+@click.option("--no-corrections", is_flag=True, expose_value=False, help="Use the model alone, as this version always does.")
+@device_option
+def solve(text: str, answer: str | None, expression: str | None, as_json: bool, svg: Path | None, device: str) -> None:
+    """Solve one problem."""
+    from explainer.drawing import draw
+    from explainer.record import to_record
+    from model.symbolic.measures import Measures
+
+    with plain_errors():
+        result = Engine(device).solve(text, answer, expression)
+    record = to_record(result)
+    output = json.dumps(record) if as_json else _as_text(record)
+    click.echo(output.encode())  # as UTF-8: a Windows pipe has no − or ≈ otherwise
+    if svg and not result.tree:
+        click.echo(f"There is no tree, so {svg} was not written.", err=True)
+    elif svg and result.tree:
+        try:
+            svg.write_text(draw(Measures(result.tree, result.problem)), "utf-8")
+        except OSError as error:
+            raise click.FileError(str(svg), error.strerror) from error

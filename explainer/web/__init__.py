@@ -1,0 +1,1 @@
+"""The web server: the teacher's page and the API."""

@@ -1,0 +1,38 @@
+"""`POST /api/explain` and `GET /healthz`."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, StrictFloat, StrictStr
+
+from explainer.engine import Engine
+from explainer.record import Record, to_record
+from model.errors import ExplainerError, InputError
+
+
+class ExplainRequest(BaseModel):
+    text: str
+    answer: StrictFloat | StrictStr | None = None
+    expression: str | None = None
+
+
+def add_api(app: FastAPI, engine: Engine) -> None:
+    @app.post("/api/explain")
+    def explain(request: ExplainRequest) -> Record:
+        return to_record(engine.solve(request.text, request.answer, request.expression))
+
+    @app.get("/healthz")
+    async def health() -> JSONResponse:
+        if engine.ready:
+            return JSONResponse({"status": "ready"})
+        return JSONResponse({"status": "failed" if engine.failure else "loading", "message": engine.failure}, 503)
+
+    @app.exception_handler(ExplainerError)
+    async def explainer_error(_: Request, error: ExplainerError) -> JSONResponse:
+        return JSONResponse({"message": str(error)}, 422 if isinstance(error, InputError) else 503)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed_request(_: Request, error: RequestValidationError) -> JSONResponse:
+        first = error.errors()[0]
+        field = next((part for part in first["loc"][1:] if isinstance(part, str)), "body")
+        return JSONResponse({"message": f'Send JSON such as {{"text": "…"}}. {field}: {first["msg"]}.'}, 422)

@@ -1,0 +1,71 @@
+"""The teacher's page, in Gradio."""
+
+import tomllib
+from functools import partial
+
+import gradio as gr
+from fastapi import FastAPI
+
+from explainer.engine import Engine
+from explainer.web.views import loading_view, notice_view, result_view
+from model.errors import ExplainerError
+from model.paths import ASSETS, home
+
+TITLE = "Word Problem Explainer"
+_WEB = ASSETS / "web"
+_SWITCH_THEME = "() => { document.body.classList.toggle('dark'); }"
+
+
+def _blocks(engine: Engine) -> gr.Blocks:
+    def explain(text: str | None) -> str:
+        try:
+            return result_view(engine.solve(text or ""))
+        except ExplainerError as error:
+            return notice_view(str(error))
+
+    def show_loading() -> tuple[str, gr.Timer]:
+        return loading_view(engine), gr.Timer(active=not engine.ready)
+
+    with gr.Blocks(title=TITLE, analytics_enabled=False, fill_width=True) as page:
+        with gr.Row(elem_id="masthead"):
+            gr.HTML(f"<h1>{TITLE}</h1><p>Every step names its formula. Problems never leave this computer.</p>")
+            gr.Button("Light / dark", size="sm", min_width=0).click(None, js=_SWITCH_THEME)
+        loading = gr.HTML(elem_id="loading")
+        problem = gr.Textbox(
+            label="Word problem", placeholder="Paste one word problem here.", lines=3, autofocus=True, elem_id="problem-input"
+        )
+        with gr.Row(elem_id="actions"):
+            button = gr.Button("Explain", variant="primary", min_width=0)
+            examples = {
+                gr.Button(label, size="sm", min_width=0, elem_classes="example"): text
+                for label, text in tomllib.loads((_WEB / "examples.toml").read_text("utf-8")).items()
+            }
+        result = gr.HTML(elem_id="result", js_on_load=(_WEB / "lights.js").read_text("utf-8"))
+
+        gr.on([button.click, problem.submit], explain, problem, result, show_progress="minimal", trigger_mode="always_last")
+        for example, text in examples.items():
+            example.click(partial(str, text), None, problem, show_progress="hidden").then(
+                explain, problem, result, show_progress="minimal"
+            )
+        timer = gr.Timer(0.5)
+        gr.on([page.load, timer.tick], show_loading, None, [loading, timer], show_progress="hidden")
+    return page
+
+
+def mount_page(app: FastAPI, engine: Engine) -> None:
+    system_fonts = ["system-ui", "-apple-system", "Segoe UI", "Roboto", "sans-serif"]  # nothing is fetched from outside
+    theme = gr.themes.Base(primary_hue="indigo", neutral_hue="slate", radius_size="lg", font=system_fonts, font_mono=["monospace"])
+    gr.mount_gradio_app(
+        app,
+        _blocks(engine),
+        "/teach",
+        theme=theme.set(body_background_fill="#f5f6fa", button_primary_background_fill="*primary_700"),
+        css_paths=[_WEB / "page.css"],
+        favicon_path=str(_WEB / "icon.svg"),
+        footer_links=[],
+        blocked_paths=[str(home())],
+        run_history=False,
+        show_error=False,
+        enable_monitoring=False,
+        ssr_mode=False,
+    )
