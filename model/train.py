@@ -30,6 +30,7 @@ class Recipe:
     passes: dict[str, float] = field(default_factory=lambda: {"bank": 3, "mawps": 1, "gsm8k": 1, "math23k_en": 0.3})
     bank_files: str = "*"
     learning_rate: float = 1e-3
+    cool_down: float = 1.0  # the share of the run over which the learning rate falls to zero
     batch_size: int = 16
     seed: int = 0
 
@@ -54,7 +55,7 @@ def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, devic
     run = json.dumps([asdict(checkpoint.network.config), recipes, len(batches)])
     state_file = out / f"progress-{hashlib.sha256(run.encode()).hexdigest()[:12]}.pt"
     out.mkdir(parents=True, exist_ok=True)
-    fit(checkpoint.network, batches, recipe.learning_rate, choose_device(device), recipe.seed, state_file)
+    fit(checkpoint.network, batches, recipe.learning_rate, choose_device(device), recipe.seed, state_file, recipe.cool_down)
     Checkpoint(out.name, checkpoint.network, recipes).save(out)
     state_file.unlink(missing_ok=True)
 
@@ -83,6 +84,12 @@ def repeat(original: Path, out: Path, data_dir: Path, device: str = "auto") -> N
 )
 @click.option("--bank-files", default=Recipe.bank_files, help="A pattern for the names of the bank's files to use.")
 @click.option("--learning-rate", type=click.FloatRange(min=0), default=Recipe.learning_rate)
+@click.option(
+    "--cool-down",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=Recipe.cool_down,
+    help="The share of the run, at its end, over which the learning rate falls to zero.",
+)
 @click.option("--batch-size", type=click.IntRange(min=1), default=Recipe.batch_size)
 @click.option("--seed", type=click.IntRange(0, 2**31), default=Recipe.seed)
 @click.option("--encoder", default=Config.encoder, help="A Hugging Face name, or a folder.")

@@ -61,8 +61,12 @@ def fit(
     device: torch.device,
     seed: int = 0,
     state_file: Path | None = None,
+    cool_down: float = 1.0,
 ) -> None:
-    """Train in place. Progress is kept in `state_file`, and a run that finds that file goes on from it."""
+    """Train in place. The learning rate falls to zero over the last `cool_down` of the run.
+
+    Progress is kept in `state_file`, and a run that finds that file goes on from it.
+    """
     accelerator = Accelerator(cpu=device.type == "cpu", device_placement=False)
     network.to(device)
     if bfloat16_is_faster(device):
@@ -82,7 +86,7 @@ def fit(
     for step in bar:
         set_seed((seed * 1_000_003 + step) % 2**32)  # so that a resumed run drops out the same units
         for group in optimiser.param_groups:
-            group["lr"] = learning_rate * min((step + 1) / warm_up, 1 - step / len(batches))
+            group["lr"] = learning_rate * min((step + 1) / warm_up, 1, (1 - step / len(batches)) / cool_down)
         loss = loss_of(batches[step]).mean()
         accelerator.backward(loss)
         accelerator.clip_grad_norm_(trainable, 1.0)

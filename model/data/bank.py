@@ -8,17 +8,18 @@ from model.errors import InputError
 from model.paths import ASSETS
 from model.symbolic.arithmetic import UndefinedValue, evaluate
 from model.symbolic.binding import bind, unexplained_numbers
-from model.symbolic.labels import parse_solution
+from model.symbolic.labels import parse_solution, solution_text
 from model.symbolic.no_answer import NoAnswer
 from model.symbolic.parser import parse
 from model.symbolic.printing import leaf_text
 from model.symbolic.quantities import read_problem
+from model.symbolic.tree import Node
 
 BANK = ASSETS / "bank" / "en"
 _NO_ANSWERS = {f"no_answer.{reason.name}": reason for reason in NoAnswer}
 
 
-def _read_line(example_id: str, line: str) -> Example:
+def read_line(example_id: str, line: str) -> Example:
     columns = [column.strip() for column in line.strip().split("\t")]
     if len(columns) != 3:
         raise InputError("Expected a topic, a text and a solution, separated by tabs.")
@@ -32,16 +33,28 @@ def _read_line(example_id: str, line: str) -> Example:
     return Example(example_id, problem, tree, float(evaluate(tree)), topic)
 
 
-def read_bank_file(path: Path) -> list[Example]:
-    """One example for each line of topic, text and solution. A bad line is named by its number."""
+def line_of(example: Example) -> str:
+    """What `read_line` reads back to the same example."""
+    solution = example.solution
+    written = solution_text(solution) if isinstance(solution, Node) else str(solution).replace("NoAnswer", "no_answer")
+    return f"{example.topic}\t{example.problem.text}\t{written}"
+
+
+def numbered_lines(path: Path) -> list[tuple[int, str]]:
+    """The lines that are not blank."""
     try:
         lines = path.read_text("utf-8-sig").split("\n")
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
+    return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+
+
+def read_bank_file(path: Path) -> list[Example]:
+    """One example for each line of topic, text and solution. A bad line is named by its number."""
     examples = []
-    for number, line in enumerate(lines, 1):
+    for number, line in numbered_lines(path):
         try:
-            examples += [_read_line(f"{path.stem}:{number}", line)] if line.strip() else []
+            examples.append(read_line(f"{path.stem}:{number}", line))
         except (InputError, UndefinedValue) as error:
             raise InputError(f"{path.name}, line {number}: {error}") from None
     return examples

@@ -7,6 +7,7 @@ import re
 
 from model.symbolic.numerals import Numeral
 from model.symbolic.tree import Span
+from model.symbolic.units import read_unit
 
 _MONTH = "january|february|march|april|june|july|august|september|october|november|december"
 _DETERMINERS = "a an the each every one per this that last next his her our their my first second same".split()
@@ -18,7 +19,6 @@ _AM_PM = r" ?(?:[ap]\.m\b|[ap]m\b|o'clock)"
 _ALWAYS = re.compile(
     "|".join(
         (
-            rf"{_NOT_AFTER_DETERMINER}\b(?:room|route|highway|apartment|platform|gate|flight|channel) \d+{_ENDS}",
             rf"{_NOT_AFTER_DETERMINER}\b(?:grade|year|class|primary) (?:1[0-3]|\d)(?:[a-z]\b|{_ENDS})",
             rf"\b{_ORDINAL}[ -](?:grade|grader|street|avenue|century|annual|period)s?\b",
             rf"\b(?:bus|train|room|house|locker|jersey) (?:number |no\. ?|#)\d+{_ENDS}",
@@ -30,6 +30,7 @@ _ALWAYS = re.compile(
         )
     )
 )
+_PLACE = re.compile(rf"{_NOT_AFTER_DETERMINER}\b(?:room|route|highway|apartment|platform|gate|flight|channel) \d+{_ENDS}")
 _CLOCK = re.compile(r"\b(?:[01]?\d|2[0-3]):[0-5]\d\b(?![:,]\d)")
 _HOUR = re.compile(rf"\b(?:\d\d?|[a-z]+(?= o'clock)){_AM_PM}")
 _YEAR = re.compile(rf"\b(?:in|since|during|year|until|class of|{_MONTH}),? (?:1[5-9]|20)\d\d{_ENDS}(?! (?!was|has|is|its?\b|his|as)[a-z]+s\b)")
@@ -37,8 +38,14 @@ _DATE = re.compile(rf"\bon (?:(?:{_MONTH}|may) \d\d?(?:st|nd|rd|th)?\b|(?:the )?
 _ABOUT_YEARS = re.compile(r"\b(?:how old|age[ds]?|years|(?:what|which|per|each|every|a) year|how long|born)\b")
 
 
+def _is_measure(text: str, end: int) -> bool:
+    return bool(read_unit(text, end + 1) or re.match(r" (?:by|x|×) \d| times\b", text[end:]))
+
+
 def _label_spans(text: str) -> list[Span]:
     matches = list(_ALWAYS.finditer(text))
+    # "Room 12 is empty", but "a laundry room 11 feet by 8".
+    matches += (match for match in _PLACE.finditer(text) if not _is_measure(text, match.end()))
     if not re.search(r"\b(?:ratios?|scale|map|odds)\b", text):
         matches += _CLOCK.finditer(text)
     for pattern in (_HOUR, _DATE):  # two of them may be the ends of a stretch of time

@@ -94,11 +94,16 @@ _START = re.compile(r"(?<![a-z\d])[a-z\d]|(?<![a-z\d.])\.(?=\d)|(?:(?<=\dx)|(?<=
 _COINS = re.compile(r"\b(?:dimes?|nickels?|penn(?:y|ies)|coins?|cents?)\b")
 
 
+def _means_coins(text: str, quarters: re.Match[str]) -> bool:
+    is_fraction_like = re.search(r"\b(?:an?|one|three)[ -]quarters?$", quarters[0])
+    return bool(_COINS.search(text) or not is_fraction_like) and not text.startswith(" of", quarters.end())
+
+
 def _read_at(text: str, start: int) -> Numeral | None:
     for pattern, form, reader in _COMPILED:
         if not (match := pattern.match(text, start)):
             continue
-        if re.search(r"quarters?$", match[0]) and _COINS.search(text) and not text.startswith(" of", match.end()):
+        if re.search(r"quarters?$", match[0]) and _means_coins(text, match):
             continue
         try:
             value, end = reader(match), match.end()
