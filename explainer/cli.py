@@ -55,7 +55,9 @@ def _as_text(record: dict[str, Any]) -> str:
 @click.option("--expression", help="Your own working, such as '10 - 1.25*6'. The solver only names its formulas.")
 @click.option("--json", "as_json", is_flag=True, help="Print the whole record as JSON.")
 @click.option("--svg", type=click.Path(dir_okay=False, path_type=Path), help="Write the tree to this file.")
-@click.option("--no-corrections", is_flag=True, expose_value=False, help="Use the model alone, as this version always does.")
+@click.option(
+    "--no-corrections", is_flag=True, expose_value=False, help="Use the model alone, as this version always does."
+)
 @device_option
 def solve(text: str, answer: str | None, expression: str | None, as_json: bool, svg: Path | None, device: str) -> None:
     """Solve one problem."""

@@ -46,7 +46,9 @@ class _Box:
     @property
     def size(self) -> tuple[float, float]:
         """In points. Graphviz has no fonts to measure with, so the width is an estimate that errs on the wide side."""
-        width = max(len(text) * _STYLES[style][0] * (0.66 if _STYLES[style][1] > 400 else 0.56) for style, text in self.lines)
+        width = max(
+            len(text) * _STYLES[style][0] * (0.66 if _STYLES[style][1] > 400 else 0.56) for style, text in self.lines
+        )
         return max(44, width + 2 * _PADDING), sum(_STYLES[style][2] for style, _ in self.lines) + 2 * _PADDING
 
 
@@ -99,7 +101,13 @@ def _write_text(group: ElementTree.Element, box: _Box) -> None:
     left, right, top = min(outline[::2]), max(outline[::2]), min(outline[1::2])
 
     def text(content: str, x: float, y: float, size: float, weight: int, colour: str, role: str) -> None:
-        attributes = {"class": role, "x": f"{x:.1f}", "y": f"{y:.1f}", "font-size": str(size), "font-weight": str(weight)}
+        attributes = {
+            "class": role,
+            "x": f"{x:.1f}",
+            "y": f"{y:.1f}",
+            "font-size": str(size),
+            "font-weight": str(weight),
+        }
         ElementTree.SubElement(group, f"{{{_SVG}}}text", attributes, fill=colour).text = content
 
     y = top + _PADDING
@@ -108,7 +116,9 @@ def _write_text(group: ElementTree.Element, box: _Box) -> None:
         text(content, (left + right) / 2, y + height / 2 + size * 0.35, size, weight, colour, style)
         y += height
     if box.number:
-        ElementTree.SubElement(group, f"{{{_SVG}}}circle", cx=f"{left + 2:.1f}", cy=f"{top + 2:.1f}", r="10", fill=_ACCENT)
+        ElementTree.SubElement(
+            group, f"{{{_SVG}}}circle", cx=f"{left + 2:.1f}", cy=f"{top + 2:.1f}", r="10", fill=_ACCENT
+        )
         text(str(box.number), left + 2, top + 6.2, 12, 700, "#ffffff", "number")
 
 
@@ -117,7 +127,12 @@ def draw(measures: Measures) -> str:
     links = Links(measures.problem, steps_of(measures))
     drawing, boxes = _lay_out(measures, links)
     svg = ElementTree.fromstring(drawing)
-    svg.attrib |= {"role": "img", "aria-label": f"Tree of {to_text(measures.tree)}", "font-family": _FONT, "text-anchor": "middle"}
+    svg.attrib |= {
+        "role": "img",
+        "aria-label": f"Tree of {to_text(measures.tree)}",
+        "font-family": _FONT,
+        "text-anchor": "middle",
+    }
     for group in list(svg.iter(f"{{{_SVG}}}g")):
         del group.attrib["id"]
         name = group.findtext(f"{{{_SVG}}}title", "")

@@ -71,7 +71,11 @@ def to_record(result: Result) -> Record:
         "tree": tree and _tree(tree, problem),
         "checks": [asdict(check) for check in result.checks],
         "alternatives": [
-            {"expression": to_text(other.tree), "answer": _answer(other.tree, problem), "confidence": round(other.probability, 4)}
+            {
+                "expression": to_text(other.tree),
+                "answer": _answer(other.tree, problem),
+                "confidence": round(other.probability, 4),
+            }
             for other in result.alternatives
         ],
     }

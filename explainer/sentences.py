@@ -19,7 +19,11 @@ _LAST_STEPS = {
         "dividend ÷ divisor = quotient, and a remainder",
         "Dividing as far as whole numbers go, the answer is {answer}.",
     ),
-    "ratio": ("Simplest ratio", "ratio = both terms ÷ their common factor", "In its simplest form, the ratio is {answer}."),
+    "ratio": (
+        "Simplest ratio",
+        "ratio = both terms ÷ their common factor",
+        "In its simplest form, the ratio is {answer}.",
+    ),
     "form": ("Rewrite", "answer = result written as {wording}", "Written as {wording}, the answer is {answer}."),
 }
 
@@ -41,7 +45,9 @@ def sentence(step: Node, measures: Measures) -> str:
     variant = variant_of(step)
     concepts = variant.formula.concepts
     nodes = step.arguments() | {variant.unknown: step}
-    amounts = {key: amount_of(node, measures, with_per=concepts[key].dimension not in RATES) for key, node in nodes.items()}
+    amounts = {
+        key: amount_of(node, measures, with_per=concepts[key].dimension not in RATES) for key, node in nodes.items()
+    }
     rate = next((measures.of(node) for key, node in nodes.items() if concepts[key].dimension in RATES), Measure())
 
     def filling(concept: str, style: str | None) -> str | None:
@@ -74,4 +80,6 @@ def sentence(step: Node, measures: Measures) -> str:
 
 def last_step_words(last: LastStep, answer_text: str) -> list[str]:
     """The name, the formula and the sentence of the step that gives the form asked for."""
-    return [words.format(wording=last.wording, answer=answer_text.removeprefix("≈ ")) for words in _LAST_STEPS[last.kind]]
+    return [
+        words.format(wording=last.wording, answer=answer_text.removeprefix("≈ ")) for words in _LAST_STEPS[last.kind]
+    ]

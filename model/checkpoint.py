@@ -24,7 +24,9 @@ class Checkpoint:
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        weights = {key: tensor.to("cpu", torch.float16).contiguous() for key, tensor in own_weights(self.network).items()}
+        weights = {
+            key: tensor.to("cpu", torch.float16).contiguous() for key, tensor in own_weights(self.network).items()
+        }
         save_file(weights, folder / "weights.safetensors")
         rows = {name: list(vectors.descriptions) for name, vectors in self.network.named_vectors().items()}
         settings = {"format": FORMAT, "name": self.name, "network": asdict(self.network.config)}
@@ -50,7 +52,9 @@ class Checkpoint:
 
 def own_weights(network: Network) -> dict[str, torch.Tensor]:
     """Everything but the frozen encoder."""
-    return {key: tensor for key, tensor in network.state_dict().items() if not key.startswith("encoder.") or "lora_" in key}
+    return {
+        key: tensor for key, tensor in network.state_dict().items() if not key.startswith("encoder.") or "lora_" in key
+    }
 
 
 def read_settings(folder: Path) -> dict[str, Any]:

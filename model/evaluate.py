@@ -57,7 +57,9 @@ def outcomes(solver: Solver, examples: Sequence[Example], name: str = "") -> Ite
             right, written, formula_right = example.answer is None and result.tree is None, None, None
             if tree := result.tree:
                 values = evaluate(tree), answer_of(Measures(tree, example.problem)).value
-                right = example.answer is not None and any(same_value(value, example.answer, _TOLERANCE) for value in values)
+                right = example.answer is not None and any(
+                    same_value(value, example.answer, _TOLERANCE) for value in values
+                )
                 written = solution_text(tree) if tree.variant else to_text(tree)
                 formula_right = names_right_formula(tree, example) if right else None
             yield Outcome(example.id, example.topic, result.status, result.confidence, written, right, formula_right)
@@ -93,7 +95,11 @@ def table_row(name: str, scored: Sequence[Outcome]) -> str:
     default=list(VALIDATION_SETS),
     help="A set to score. Give it once for each. The default is all the validation sets.",
 )
-@click.option("--details", type=click.Path(dir_okay=False, path_type=Path), help="Write each problem's outcome here, as JSON Lines.")
+@click.option(
+    "--details",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write each problem's outcome here, as JSON Lines.",
+)
 @data_dir_option
 @device_option
 def main(checkpoint: Path, names: tuple[str, ...], details: Path | None, data_dir: Path, device: str) -> None:

@@ -34,7 +34,7 @@ def fetch_encoder(name: str, progress: Progress | None = None) -> Path:
             super().display(*arguments, **options)
 
     tqdm.write(f"Downloading the encoder {name}. This happens once.", file=sys.stderr)
-    message = f"Could not download the encoder {name} from huggingface.co. Check the connection and disk space, and start again."
+    message = f"Could not download the encoder {name} from huggingface.co. Check the connection and the disk space."
     try:
         snapshot_download(name, allow_patterns=_FILES, tqdm_class=ReportingBar)
     except Exception as error:  # the hub, its HTTP client and its transfer library each raise their own kinds

@@ -28,8 +28,15 @@ def _best_pointing(tree: Node, problem: Problem) -> tuple[Node, int]:
     Training cannot tell the 6 of "$6" from that of "6 pens", so between equal numbers the checks decide.
     """
     has_twins = len({quantity.value for quantity in problem.quantities}) < len(problem.quantities)
-    options = [with_given_pi(option, problem) for option in pointings(tree, problem)] if has_twins and tree.variant else [tree]
-    scored = [(option, sum(check.result == "failed" for check in quick_checks(Measures(option, problem)))) for option in options]
+    options = (
+        [with_given_pi(option, problem) for option in pointings(tree, problem)]
+        if has_twins and tree.variant
+        else [tree]
+    )
+    scored = [
+        (option, sum(check.result == "failed" for check in quick_checks(Measures(option, problem))))
+        for option in options
+    ]
     return min(scored, key=lambda item: (item[1], -len({leaf.span for leaf in item[0].leaves()})))
 
 

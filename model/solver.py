@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Literal
@@ -64,15 +64,19 @@ class Solver:
         checkpoint.network.encoder.merge_adapters()
         return Solver(checkpoint, device)
 
-    def beams(self, problems: Sequence[Problem], width: int = BEAM_WIDTH, targets: Sequence[Node] | None = None) -> list[Beam]:
+    def beams(
+        self, problems: Sequence[Problem], width: int = BEAM_WIDTH, targets: Sequence[Node] | None = None
+    ) -> list[Beam]:
         """Each problem's likeliest trees; with `targets`, the likeliest labellings of those."""
         decoder = self.network.decoder
         with self._lock, torch.inference_mode():
-            search = Search(decoder, decoder.context(self.network(problems), self._tables), problems, width).run(targets)
+            search = Search(decoder, decoder.context(self.network(problems), self._tables), problems, width).run(
+                targets
+            )
         return [search.solutions(row) for row in range(len(problems))]
 
     def solve(self, text: str, answer: str | float | Fraction | None = None, expression: str | None = None) -> Result:
-        """Solve a problem. With the teacher's `answer`, look for a tree that reaches it; with `expression`, only label it."""
+        """With the teacher's `answer`, look for a tree that reaches it; with `expression`, only label that."""
         problem = read_problem(text)
         if not text.strip():
             raise InputError("Paste a word problem first.")
@@ -94,15 +98,23 @@ class Solver:
         best, *others = candidates
         result = self._checked(problem, best, [other for other in others if other.probability >= WORTH_OFFERING])
         if result.status == "confident" and best.probability < CONFIDENT:
-            return result.doubted("The solver is not sure that it understood this problem. Read the steps before you use them.")
+            return result.doubted(
+                "The solver is not sure that it understood this problem. Read the steps before you use them."
+            )
         return result
 
     def _checked(
-        self, problem: Problem, best: Candidate, others: Sequence[Candidate] = (), source: Literal["model", "teacher"] = "model"
+        self,
+        problem: Problem,
+        best: Candidate,
+        others: Sequence[Candidate] = (),
+        source: Literal["model", "teacher"] = "model",
     ) -> Result:
         checks = tuple(all_checks(Measures(best.tree, problem)))
         alternatives = tuple(others[:MAX_ALTERNATIVES])
-        result = Result(problem, self.name, "confident", best.probability, None, source, best.tree, checks, alternatives)
+        result = Result(
+            problem, self.name, "confident", best.probability, None, source, best.tree, checks, alternatives
+        )
         failed = [check.detail for check in checks if check.result == "failed"]
         return result.doubted(f"A check failed. {' '.join(failed)}") if failed else result
 
@@ -114,11 +126,15 @@ class Solver:
         found = next((candidate for candidate in wider if _reaches(key, candidate.tree, problem)), None)
         if not found:
             missed = f"No working was found that reaches your answer, {key.text}."
-            return own.doubted(f"{missed} This is the solver's own.") if own.tree else replace(own, message=f"{missed} {own.message}")
+            return (
+                own.doubted(f"{missed} This is the solver's own.")
+                if own.tree
+                else replace(own, message=f"{missed} {own.message}")
+            )
         others = [Candidate(own.tree, evaluate(own.tree), own.confidence)] if own.tree else []
         others += [other for other in own.alternatives if other.value != found.value]
         return self._checked(problem, found, others).doubted(
-            f"This working reaches your answer, {key.text}, but the solver alone read the problem differently. Check both."
+            f"This working reaches your answer, {key.text}, but the solver alone read it differently. Check both."
         )
 
     def _label(self, problem: Problem, bare: Node, key: AnswerKey | None) -> Result:
@@ -126,14 +142,18 @@ class Solver:
             evaluate(bare)
         except UndefinedValue as error:
             detail = f"The expression has no value: {error}."
-            return Result(problem, self.name, "unsolved", 0, detail, "teacher", checks=(Check("arithmetic", "failed", detail),))
+            return Result(
+                problem, self.name, "unsolved", 0, detail, "teacher", checks=(Check("arithmetic", "failed", detail),)
+            )
         beam = self.beams([problem], targets=[bare])[0]
         tree = rank(beam, problem)[0].tree if bare.children else bare
         result = self._checked(problem, Candidate(tree, evaluate(tree), 1.0), source="teacher")
         if key and not _reaches(key, tree, problem):
             return result.doubted(f"Your expression does not come to your answer, {key.text}.")
         if result.message is None and (strangers := unexplained_numbers(bare)):
-            return replace(result, message=f"The problem does not mention {', '.join(dict.fromkeys(map(leaf_text, strangers)))}.")
+            return replace(
+                result, message=f"The problem does not mention {', '.join(dict.fromkeys(map(leaf_text, strangers)))}."
+            )
         return result
 
 

@@ -55,7 +55,15 @@ def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, devic
     run = json.dumps([asdict(checkpoint.network.config), recipes, len(batches)])
     state_file = out / f"progress-{hashlib.sha256(run.encode()).hexdigest()[:12]}.pt"
     out.mkdir(parents=True, exist_ok=True)
-    fit(checkpoint.network, batches, recipe.learning_rate, choose_device(device), recipe.seed, state_file, recipe.cool_down)
+    fit(
+        checkpoint.network,
+        batches,
+        recipe.learning_rate,
+        choose_device(device),
+        recipe.seed,
+        state_file,
+        recipe.cool_down,
+    )
     Checkpoint(out.name, checkpoint.network, recipes).save(out)
     state_file.unlink(missing_ok=True)
 
@@ -97,7 +105,14 @@ def repeat(original: Path, out: Path, data_dir: Path, device: str = "auto") -> N
 @data_dir_option
 @device_option
 def main(
-    out: Path, start: Path | None, original: Path | None, encoder: str, guide: str, data_dir: Path, device: str, **recipe: Any
+    out: Path,
+    start: Path | None,
+    original: Path | None,
+    encoder: str,
+    guide: str,
+    data_dir: Path,
+    device: str,
+    **recipe: Any,
 ) -> None:
     """Train the solver. A run that was stopped resumes when the same command is given again."""
     with plain_errors():

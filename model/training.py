@@ -82,7 +82,9 @@ def fit(
     loss_of, optimiser = accelerator.prepare(Loss(network).train(), optimiser)
 
     warm_up, recent = min(100, len(batches) // 10 + 1), []
-    bar = tqdm(range(first_step, len(batches)), "training", len(batches), initial=first_step, unit="batch", smoothing=0.02)
+    bar = tqdm(
+        range(first_step, len(batches)), "training", len(batches), initial=first_step, unit="batch", smoothing=0.02
+    )
     for step in bar:
         set_seed((seed * 1_000_003 + step) % 2**32)  # so that a resumed run drops out the same units
         for group in optimiser.param_groups:
@@ -96,6 +98,8 @@ def fit(
         bar.set_postfix(loss=f"{sum(recent) / len(recent):.3f}", refresh=False)
         if state_file and (step + 1) % SAVE_EVERY == 0:
             unfinished = state_file.with_suffix(".part")
-            torch.save({"weights": own_weights(network), "optimiser": optimiser.state_dict(), "step": step + 1}, unfinished)
+            torch.save(
+                {"weights": own_weights(network), "optimiser": optimiser.state_dict(), "step": step + 1}, unfinished
+            )
             unfinished.replace(state_file)
     network.eval()

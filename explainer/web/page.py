@@ -32,7 +32,11 @@ def _blocks(engine: Engine) -> gr.Blocks:
             gr.Button("Light / dark", size="sm", min_width=0).click(None, js=_SWITCH_THEME)
         loading = gr.HTML(elem_id="loading")
         problem = gr.Textbox(
-            label="Word problem", placeholder="Paste one word problem here.", lines=3, autofocus=True, elem_id="problem-input"
+            label="Word problem",
+            placeholder="Paste one word problem here.",
+            lines=3,
+            autofocus=True,
+            elem_id="problem-input",
         )
         with gr.Row(elem_id="actions"):
             button = gr.Button("Explain", variant="primary", min_width=0)
@@ -42,7 +46,14 @@ def _blocks(engine: Engine) -> gr.Blocks:
             }
         result = gr.HTML(elem_id="result", js_on_load=(_WEB / "lights.js").read_text("utf-8"))
 
-        gr.on([button.click, problem.submit], explain, problem, result, show_progress="minimal", trigger_mode="always_last")
+        gr.on(
+            [button.click, problem.submit],
+            explain,
+            problem,
+            result,
+            show_progress="minimal",
+            trigger_mode="always_last",
+        )
         for example, text in examples.items():
             example.click(partial(str, text), None, problem, show_progress="hidden").then(
                 explain, problem, result, show_progress="minimal"
@@ -54,7 +65,9 @@ def _blocks(engine: Engine) -> gr.Blocks:
 
 def mount_page(app: FastAPI, engine: Engine) -> None:
     system_fonts = ["system-ui", "-apple-system", "Segoe UI", "Roboto", "sans-serif"]  # nothing is fetched from outside
-    theme = gr.themes.Base(primary_hue="indigo", neutral_hue="slate", radius_size="lg", font=system_fonts, font_mono=["monospace"])
+    theme = gr.themes.Base(
+        primary_hue="indigo", neutral_hue="slate", radius_size="lg", font=system_fonts, font_mono=["monospace"]
+    )
     gr.mount_gradio_app(
         app,
         _blocks(engine),

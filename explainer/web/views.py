@@ -27,7 +27,14 @@ def _pieces(problem: Problem, links: Links) -> list[dict[str, Any]]:
         start, end = quantity.span
         key = f"q{index}"
         pieces.append({"text": problem.text[done:start]})
-        pieces.append({"text": problem.text[max(start, done) : end], "key": key, "lights": links.lights(key), "colours": colours(index)})
+        pieces.append(
+            {
+                "text": problem.text[max(start, done) : end],
+                "key": key,
+                "lights": links.lights(key),
+                "colours": colours(index),
+            }
+        )
         done = end
     return [*pieces, {"text": problem.text[done:]}]
 
@@ -49,7 +56,9 @@ def result_view(result: Result) -> str:
         answer=measures and answer_of(measures),
         expression=result.tree and to_mathml(result.tree),
         checks_passed=all(check.result != "failed" for check in result.checks),
-        others=[(to_mathml(other.tree), answer_of(Measures(other.tree, problem)).text) for other in result.alternatives],
+        others=[
+            (to_mathml(other.tree), answer_of(Measures(other.tree, problem)).text) for other in result.alternatives
+        ],
     )
 
 

@@ -83,7 +83,9 @@ def chain_notes(worked_answer: str, problem: Problem) -> Node | None:
 
 
 def gsm8k(data_dir: Path, split: str = "train") -> Iterator[Example]:
-    for index, row in enumerate(map(json.loads, read_public_file(f"gsm8k/{split}.jsonl", data_dir).strip().split("\n"))):
+    for index, row in enumerate(
+        map(json.loads, read_public_file(f"gsm8k/{split}.jsonl", data_dir).strip().split("\n"))
+    ):
         problem = read_problem(row["question"])
         answer = float(row["answer"].split("####")[1].replace(",", ""))
         yield _example(f"gsm8k_{split}:{index}", problem, chain_notes(row["answer"], problem), answer)

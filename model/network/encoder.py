@@ -53,7 +53,9 @@ class Encoder(nn.Module):
     def forward(self, texts: Sequence[str]) -> tuple[Tensor, Tensor, Tensor]:
         """Token vectors [batch, tokens, width], their mask, and their character spans [batch, tokens, 2]."""
         device = self.model.device
-        tokens = self.tokenizer(list(texts), padding=True, return_offsets_mapping=True, return_tensors="pt", verbose=False)
+        tokens = self.tokenizer(
+            list(texts), padding=True, return_offsets_mapping=True, return_tensors="pt", verbose=False
+        )
         if self.max_tokens and tokens.input_ids.shape[1] > self.max_tokens:
             raise InputError(f"This text is longer than the {self.max_tokens} tokens that the encoder reads.")
         tokens = tokens.to(device)

@@ -49,7 +49,9 @@ class FormulaForest:
                 forest.leaf_names.append(leaf_text(node).replace("π", "pi"))
         for index, equation in enumerate(equations):
             places = {
-                child.concept: (row[index, child], row[index, node]) for node in equation.walk() for child in node.children
+                child.concept: (row[index, child], row[index, node])
+                for node in equation.walk()
+                for child in node.children
             }
             forest.roots.append(row[index, equation])
             forest.slots.append([places[concept] for concept in variants[index].inputs])
@@ -70,7 +72,9 @@ class KnowledgeSystem(nn.Module):
         self.concepts = NamedVectors({name: name for name in names}, encoder_width, width)
         self.operators = nn.Embedding(len(_SYMBOLS), width)
         self.node_function = Gate(3, width)
-        self.judge = nn.Sequential(nn.Linear(width, width), nn.Tanh(), nn.Linear(width, 64), nn.ReLU(), nn.Linear(64, 1))
+        self.judge = nn.Sequential(
+            nn.Linear(width, width), nn.Tanh(), nn.Linear(width, 64), nn.ReLU(), nn.Linear(64, 1)
+        )
 
     def embed(self, leaves: Tensor) -> Tensor:
         """Equation 1, bottom-up: a vector for every row of the forest."""

@@ -67,7 +67,9 @@ class Search:
         while live and (targets or len(live[0].actions) < MAX_ACTIONS):
             scores = self.decoder(self._open_nodes(live), self.context)
             log_probabilities = scores.log_probabilities.detach().cpu()
-            moves = self._allowed_moves(live, log_probabilities) if targets else self._free_moves(live, log_probabilities)
+            moves = (
+                self._allowed_moves(live, log_probabilities) if targets else self._free_moves(live, log_probabilities)
+            )
             if not moves:
                 break
             parents = [move.parent for move in moves]
@@ -154,7 +156,9 @@ class Search:
                 stack = (*stack, _Frame(move.action, 0, first_state + move.parent, move.action, confidence))
             elif stack:
                 is_quantity = move.action >= self.actions.first_quantity
-                complete[len(grown)] = move.action + is_quantity * parent.problem * self.context.reading.quantities.shape[1]
+                complete[len(grown)] = (
+                    move.action + is_quantity * parent.problem * self.context.reading.quantities.shape[1]
+                )
             if move.action == self.actions.other_number and isinstance(parent.pending[0], Node):
                 others = (*others, parent.pending[0])
             pending = move.subtrees + parent.pending[1:]

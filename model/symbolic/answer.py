@@ -51,9 +51,9 @@ def is_percent(node: Node, problem: Problem) -> bool:
 def as_asked(tree: Node, problem: Problem) -> Node:
     """For "what percent", a tree that stops at 0.35 gets the step that makes it 35."""
     is_rate = dimension_of(tree) == "ratio" or all(leaf.form == "percent" for leaf in tree.leaves())
-    if tree.variant and is_rate and read_question(problem).form == "percent" and not is_percent(tree, problem):
-        if not any(leaf.value == 100 and leaf.span is None for leaf in tree.leaves()):
-            return catalogue()["as_percent.percent"].apply({"fraction": tree})
+    is_scaled = is_percent(tree, problem) or any(leaf.value == 100 and leaf.span is None for leaf in tree.leaves())
+    if tree.variant and is_rate and not is_scaled and read_question(problem).form == "percent":
+        return catalogue()["as_percent.percent"].apply({"fraction": tree})
     return tree
 
 
@@ -61,7 +61,9 @@ def _uses_fractions(node: Node) -> bool:
     numbers = [leaf for leaf in node.leaves() if leaf.span and leaf.op == "number" and leaf.value.denominator > 1]
     if numbers:
         return all(leaf.form == "fraction" for leaf in numbers)
-    return any(step.variant in ("probability.probability", "fraction_of.fraction", "job_rate.rate") for step in node.steps())
+    return any(
+        step.variant in ("probability.probability", "fraction_of.fraction", "job_rate.rate") for step in node.steps()
+    )
 
 
 def exact_digits(node: Node, measure: Measure) -> str | None:
@@ -74,7 +76,9 @@ def exact_digits(node: Node, measure: Measure) -> str | None:
     ):
         return f"{amounts.decimal(value * 100) if amounts.is_short_decimal(value) else amounts.fraction(value * 100)}%"
     is_money = amounts.currency_sign(measure)
-    as_fraction = node.form == "fraction" or (_uses_fractions(node) and not is_money and dimension_of(node) != "percent")
+    as_fraction = node.form == "fraction" or (
+        _uses_fractions(node) and not is_money and dimension_of(node) != "percent"
+    )
     if amounts.is_short_decimal(value, amounts.MAX_PLACES if node.children else 40) and not (as_fraction and value % 1):
         is_year = node.concept in ("year", "birth_year") or node.variant in ("age.year", "age.birth_year")
         return amounts.decimal(value).replace(",", "") if is_year else amounts.decimal(value)

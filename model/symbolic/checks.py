@@ -36,18 +36,23 @@ def check_arithmetic(tree: Node) -> Check:
     return Check("arithmetic", "failed", "Working it out a second time gave another result.")
 
 
+def _follows_its_formula(step: Node) -> bool:
+    variant, arguments = variant_of(step), step.arguments()
+    if set(arguments) != set(variant.inputs):
+        return False
+    pi = next((to_sympy(leaf) for leaf in step.leaves() if leaf.op == "pi"), sympy.pi)
+    filled = variant.shape.map_leaves(lambda leaf: arguments.get(str(leaf.concept), leaf))
+    expected = to_sympy(filled).subs(sympy.pi, pi)
+    return bool(expected == to_sympy(step) or sympy.simplify(expected - to_sympy(step)) == 0)
+
+
 def check_formulas(tree: Node) -> Check:
     """Each step's value must be what its formula gives for its arguments."""
     if not (steps := tree.steps()):
         return Check("formulas", "skipped", "No formula is used.")
     for step in steps:
-        variant, arguments = variant_of(step), step.arguments()
-        if set(arguments) == set(variant.inputs):
-            pi = {sympy.pi: to_sympy(leaf) for leaf in step.leaves() if leaf.op == "pi"}
-            expected = to_sympy(variant.shape.map_leaves(lambda leaf: arguments.get(str(leaf.concept), leaf))).subs(pi)
-            if expected == to_sympy(step) or sympy.simplify(expected - to_sympy(step)) == 0:
-                continue
-        return Check("formulas", "failed", f"A step does not follow “{variant.wording()}”.")
+        if not _follows_its_formula(step):
+            return Check("formulas", "failed", f"A step does not follow “{variant_of(step).wording()}”.")
     return Check("formulas", "passed", "Each step follows its formula.")
 
 
@@ -62,7 +67,10 @@ def _unit_fault(measures: Measures) -> str | None:
     for step in steps:
         variant = variant_of(step)
         for key, argument in step.arguments().items():
-            unit, dimension = measures.of(argument).unit, variant.formula.concepts[key].dimension.replace("price", "money")
+            unit, dimension = (
+                measures.of(argument).unit,
+                variant.formula.concepts[key].dimension.replace("price", "money"),
+            )
             if unit and dimension in _PHYSICAL and dimension not in (unit.dimension, unit.top.dimension):
                 is_loose_speed = dimension == "speed" and unit.dimension == "length"  # "each hour it goes 60 km"
                 if _OTHER_SENSE.get(unit.top.text()) != dimension and not is_loose_speed:
@@ -91,7 +99,9 @@ def check_sense(measures: Measures) -> Check:
         if evaluate(step) < 0 and (dimension in _NEVER_NEGATIVE or not (signed or is_bare_number)):
             return Check("sense", "failed", f"The {variant.name_of(variant.unknown)} comes out negative.")
     noun, question = measures.of(tree).noun, read_question(problem)
-    may_be_fractional = question.rounding or question.form or re.search(r"average|mean|\bper\b|expect|rate", question.text)
+    may_be_fractional = (
+        question.rounding or question.form or re.search(r"average|mean|\bper\b|expect|rate", question.text)
+    )
     if noun and is_indivisible(noun) and evaluate(tree) % 1 and not may_be_fractional:
         return Check("sense", "failed", f"The number of {noun} is not a whole number.")
     return Check("sense", "passed", "No impossible amount, such as a negative length or part of a person.")

@@ -115,7 +115,8 @@ _LAYOUT: list[tuple[str, Replacement]] = [
     (rf"^{_MARKS} ?|(?<=[.?!_]) ?{_MARKS}| ?{_MARKS}$", ""),
     (
         r"^(?:(?:(?:question|problem|exercise|example|task|q|no)\.? ?#?|#)\d{1,3}[a-z]?(?:[.:)]+(?!\d)| -| |$)"
-        r"|\(?(?:\d{1,3}[a-z]?|[a-h]|[ivx]{1,4})\)|(?:\d{1,3}[a-z]?|[a-h])\.(?!\d)|\d{1,3}: |\[\d{1,3}\]) ?(?:\([a-h]\) ?)?",
+        r"|\(?(?:\d{1,3}[a-z]?|[a-h]|[ivx]{1,4})\)|(?:\d{1,3}[a-z]?|[a-h])\.(?!\d)"
+        r"|\d{1,3}: |\[\d{1,3}\]) ?(?:\([a-h]\) ?)?",
         "",
     ),
     (r"^(?:question|problem|word problem|q): ?", ""),

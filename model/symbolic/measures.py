@@ -14,7 +14,15 @@ POWERS_OF_LENGTH = {"length": 1, "area": 2, "volume": 3}
 RATES = ("each", "price")
 _UNMEASURED = ("ratio", "percent", "factor", "count")
 # In these the result may be another kind of thing than the inputs: "5 more pigeons than gulls".
-_CHANGES_NOUN = ("compare", "times_as_many", "ratio", "sum_and_times", "difference_and_times", "common_multiple", "mixture")
+_CHANGES_NOUN = (
+    "compare",
+    "times_as_many",
+    "ratio",
+    "sum_and_times",
+    "difference_and_times",
+    "common_multiple",
+    "mixture",
+)
 
 
 @dataclass(frozen=True)
@@ -84,17 +92,23 @@ class Measures:
         wanted = dimensions[variant.unknown]
         if wanted == "converted":
             factor, unit = float(evaluate(arguments["factor"])), inputs[variant.inputs[0]].unit
-            return Measure(unit.scaled(factor if variant.unknown == "large" else 1 / factor) if unit and factor else None)
+            return Measure(
+                unit.scaled(factor if variant.unknown == "large" else 1 / factor) if unit and factor else None
+            )
         if rate := next((key for key, dimension in dimensions.items() if dimension in RATES), None):
             return self._of_rate_formula(step, variant, rate, inputs)
         if {"speed", "time"} <= set(dimensions.values()):
             return Measure(self._of_motion(step, {dimensions[key]: item.unit for key, item in inputs.items()}, wanted))
         if wanted in POWERS_OF_LENGTH and variant.formula.category == "geometric":
-            return Measure(self._of_shape(step, [item.unit for key, item in inputs.items() if dimensions[key] != "ratio"], wanted))
+            return Measure(
+                self._of_shape(step, [item.unit for key, item in inputs.items() if dimensions[key] != "ratio"], wanted)
+            )
         if wanted == "angle":
             return Measure(Unit.of("°"))
         if wanted in (*_UNMEASURED, "any"):
-            self._common_unit(step, [item.unit for key, item in inputs.items() if dimensions[key] in ("amount", "money")])
+            self._common_unit(
+                step, [item.unit for key, item in inputs.items() if dimensions[key] in ("amount", "money")]
+            )
             return Measure()
         alike = {key: item for key, item in inputs.items() if dimensions[key] == wanted}
         return Measure(self._common_unit(step, [item.unit for item in alike.values()]), _common_noun(variant, alike))
@@ -123,7 +137,9 @@ class Measures:
             return length.top / time.top if length and time and (length.top / time.top).is_everyday else None
         if not (speed and speed.bottom.powers):
             return None
-        given, expected, result = (time, speed.bottom, speed.top) if wanted == "length" else (length, speed.top, speed.bottom)
+        given, expected, result = (
+            (time, speed.bottom, speed.top) if wanted == "length" else (length, speed.top, speed.bottom)
+        )
         return result if self._common_unit(step, [expected, given]) else None
 
     def _of_shape(self, step: Node, units: list[Unit | None], wanted: str) -> Unit | None:
@@ -140,10 +156,10 @@ def _common_noun(variant: Variant, inputs: dict[str, Measure]) -> str | None:
     formula = variant.formula
     if formula.id in _CHANGES_NOUN or not all(item.noun or item.understood for item in inputs.values()):
         return None
-    if "whole" in formula.concepts and not inputs.get("whole", Measure()).noun:
-        # Without the whole's own noun, "12 cows and 5 more" may be animals.
-        if len(inputs) == 1 or variant.unknown != "whole" or not all(item.noun for item in inputs.values()):
-            return None
+    # Without the whole's own noun, "12 cows and 5 more" may be animals.
+    sums_named_parts = variant.unknown == "whole" and len(inputs) > 1 and all(item.noun for item in inputs.values())
+    if "whole" in formula.concepts and not (inputs.get("whole", Measure()).noun or sums_named_parts):
+        return None
     found = [item.noun for item in inputs.values() if item.noun]
     if len({nouns.head(noun) for noun in found}) != 1:
         return None

@@ -7,7 +7,9 @@ from model.paths import ASSETS
 from model.symbolic.quantities import Problem, Quantity
 
 _WORDS = {name: set(words.split()) for name, words in tomllib.loads((ASSETS / "words.toml").read_text("utf-8")).items()}
-_FILLER = re.compile(r"(?: (?:more|fewer|less|extra|other|additional|total|of (?:the|his|her|their|its|these|those))\b)*")
+_FILLER = re.compile(
+    r"(?: (?:more|fewer|less|extra|other|additional|total|of (?:the|his|her|their|its|these|those))\b)*"
+)
 
 
 def _is_verb(word: str) -> bool:
@@ -16,7 +18,13 @@ def _is_verb(word: str) -> bool:
 
 def _is_plural(word: str) -> bool:
     looks_plural = re.fullmatch(r"[a-z-]{2,}[^sui']s", word) and word not in _WORDS["function_words"]
-    is_verb_only = word.removesuffix("s") in _WORDS["verbs"] and word not in ("drinks", "rides", "runs", "leaves", "wins")
+    is_verb_only = word.removesuffix("s") in _WORDS["verbs"] and word not in (
+        "drinks",
+        "rides",
+        "runs",
+        "leaves",
+        "wins",
+    )
     return word in _WORDS["irregular_plurals"] or bool(looks_plural and not is_verb_only)
 
 
@@ -31,7 +39,9 @@ def plural_noun_at(text: str, start: int, any_modifier: bool = True) -> str | No
     words = _words_at(text, start)
     for place, word in enumerate(words[:3]):
         if _is_plural(word):
-            is_joined = words[place + 1 : place + 2] in (["and"], ["or"]) and _is_plural(words[-1]) and len(words) > place + 2
+            is_joined = (
+                words[place + 1 : place + 2] in (["and"], ["or"]) and _is_plural(words[-1]) and len(words) > place + 2
+            )
             return None if is_joined else " ".join(words[: place + 1])  # "newts and frogs" are not newts
         is_doubtful = not any_modifier or word in _WORDS["function_words"] or _is_verb(word) or "'" in word
         if word not in _WORDS["adjectives"] and is_doubtful:
@@ -42,7 +52,12 @@ def plural_noun_at(text: str, start: int, any_modifier: bool = True) -> str | No
 def noun_of(quantity: Quantity, problem: Problem) -> str | None:
     start, end = quantity.clean_span
     written = problem.clean_text[start:end]
-    if quantity.unit or quantity.form == "percent" or quantity.value <= 1 or re.search(r"\d[a-z]|th$|dozen|twice|bl|pl", written):
+    if (
+        quantity.unit
+        or quantity.form == "percent"
+        or quantity.value <= 1
+        or re.search(r"\d[a-z]|th$|dozen|twice|bl|pl", written)
+    ):
         return None
     if re.match(r" (?:of|dozen)\b", problem.clean_text[end:]) and quantity.form == "fraction":
         return None

@@ -10,8 +10,8 @@ from model.symbolic.tree import Span
 from model.symbolic.units import read_unit
 
 _MONTH = "january|february|march|april|june|july|august|september|october|november|december"
-_DETERMINERS = "a an the each every one per this that last next his her our their my first second same".split()
-_NOT_AFTER_DETERMINER = "".join(rf"(?<!\b{word} )" for word in _DETERMINERS) + "(?<!'s )"
+_DETERMINERS = "a|an|the|each|every|one|per|this|that|last|next|his|her|our|their|my|first|second|same"
+_NOT_AFTER_DETERMINER = "".join(rf"(?<!\b{word} )" for word in _DETERMINERS.split("|")) + "(?<!'s )"
 _ENDS = r"(?![\w%/]|[.,]\d)"
 _ORDINAL = r"(?:\d+(?:st|nd|rd|th)|[a-z]+th)"
 _AM_PM = r" ?(?:[ap]\.m\b|[ap]m\b|o'clock)"
@@ -24,17 +24,26 @@ _ALWAYS = re.compile(
             rf"\b(?:bus|train|room|house|locker|jersey) (?:number |no\. ?|#)\d+{_ENDS}",
             rf"\b\d\d?[:.]\d\d{_AM_PM}",
             r"\b\d\d?/\d\d?/\d{2,4}\b|\b[23]-?d\b",
-            r"\b(?:no|each|every|the|which|that|this|any|another|other|last|first) one\b(?![ -](?:hundred|thousand|half|third|quarter|\w+th))",
+            r"\b(?:no|each|every|the|which|that|this|any|another|other|last|first) one\b"
+            r"(?![ -](?:hundred|thousand|half|third|quarter|\w+th))",
             r"\bone (?:another|of them is)\b|\b(?:first|second|other) half\b",
-            r"\bnearest (?:\d[\d,.]*|[a-z]+(?:[ -]thousand)?)|\b\w+ (?:decimal places?|d\.?p\b|significant (?:figure|digit)s?)",
+            r"\bnearest (?:\d[\d,.]*|[a-z]+(?:[ -]thousand)?)",
+            r"\b\w+ (?:decimal places?|d\.?p\b|significant (?:figure|digit)s?)",
         )
     )
 )
-_PLACE = re.compile(rf"{_NOT_AFTER_DETERMINER}\b(?:room|route|highway|apartment|platform|gate|flight|channel) \d+{_ENDS}")
+_PLACE = re.compile(
+    rf"{_NOT_AFTER_DETERMINER}\b(?:room|route|highway|apartment|platform|gate|flight|channel) \d+{_ENDS}"
+)
 _CLOCK = re.compile(r"\b(?:[01]?\d|2[0-3]):[0-5]\d\b(?![:,]\d)")
 _HOUR = re.compile(rf"\b(?:\d\d?|[a-z]+(?= o'clock)){_AM_PM}")
-_YEAR = re.compile(rf"\b(?:in|since|during|year|until|class of|{_MONTH}),? (?:1[5-9]|20)\d\d{_ENDS}(?! (?!was|has|is|its?\b|his|as)[a-z]+s\b)")
-_DATE = re.compile(rf"\bon (?:(?:{_MONTH}|may) \d\d?(?:st|nd|rd|th)?\b|(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?(?:{_MONTH}|may)\b)")
+_YEAR = re.compile(
+    rf"\b(?:in|since|during|year|until|class of|{_MONTH}),? (?:1[5-9]|20)\d\d{_ENDS}"
+    r"(?! (?!was|has|is|its?\b|his|as)[a-z]+s\b)"
+)
+_DATE = re.compile(
+    rf"\bon (?:(?:{_MONTH}|may) \d\d?(?:st|nd|rd|th)?\b|(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?(?:{_MONTH}|may)\b)"
+)
 _ABOUT_YEARS = re.compile(r"\b(?:how old|age[ds]?|years|(?:what|which|per|each|every|a) year|how long|born)\b")
 
 

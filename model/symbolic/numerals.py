@@ -12,13 +12,10 @@ from model.symbolic.tree import Form
 _ONES = "one|two|three|four|five|six|seven|eight|nine"
 _TEENS = "ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen"
 _TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
-_PARTS = dict(
-    zip(
-        "half halve third quarter fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
-        "fourteenth fifteenth sixteenth twentieth thirtieth fiftieth hundredth thousandth".split(),
-        (2, 2, 3, 4, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 30, 50, 100, 1000),
-        strict=True,
-    )
+_PARTS = (
+    {"half": 2, "halve": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8}
+    | {"ninth": 9, "tenth": 10, "eleventh": 11, "twelfth": 12, "thirteenth": 13, "fourteenth": 14, "fifteenth": 15}
+    | {"sixteenth": 16, "twentieth": 20, "thirtieth": 30, "fiftieth": 50, "hundredth": 100, "thousandth": 1000}
 )
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "billion": 10**9}
 _MULTIPLES = {"twice": 2, "doubl": 2, "thrice": 3, "tripl": 3, "trebl": 3, "quadrupl": 4}
@@ -71,7 +68,11 @@ _Reader = Callable[[re.Match[str]], Fraction]
 _ORDINAL_NOUN = r"(?:grade|graders?|number|side|angle|term|day|time|place|one|person|friend|test|game|row)\b"
 # The first pattern that matches at a position wins.
 _SPELLINGS: list[tuple[str, Form, _Reader]] = [
-    (rf"(?:(?P<whole>\d+)(?: and |[ -]))?(?P<top>\d+)/(?P<bottom>{_BELOW})(?:th|rd)?s?(?![\d/]|\.\d)", "fraction", _mixed),
+    (
+        rf"(?:(?P<whole>\d+)(?: and |[ -]))?(?P<top>\d+)/(?P<bottom>{_BELOW})(?:th|rd)?s?(?![\d/]|\.\d)",
+        "fraction",
+        _mixed,
+    ),
     (rf"half[ -](?:an? )?({_SCALE})\b", "decimal", lambda match: Fraction(_SCALES[match[1]], 2)),
     (
         rf"(?:(?P<whole>{_WHOLE})[ -]and[ -])?(?P<top>{_WORDS}|an?)[ -](?P<bottom>{_PART})s?\b(?![ -]{_ORDINAL_NOUN})",
@@ -84,13 +85,19 @@ _SPELLINGS: list[tuple[str, Form, _Reader]] = [
     (rf"(?<=in )({_ONES}|{_TEENS})e?s\b", "decimal", lambda match: _whole(match[1])),
     (rf"(?<=in )({_TENS.replace('ty', 't')})ies\b", "decimal", lambda match: _whole(match[1] + "y")),
     (r"(?:a )?dozens?\b", "decimal", lambda _: Fraction(12)),
-    (r"hal(?:f|ve[ds]?|fway)\b(?![ -]?(?:time|past|term))|quarter(?= of\b)", "fraction", lambda match: Fraction(1, 2 if match[0][0] == "h" else 4)),
+    (
+        r"hal(?:f|ve[ds]?|fway)\b(?![ -]?(?:time|past|term))|quarter(?= of\b)",
+        "fraction",
+        lambda match: Fraction(1, 2 if match[0][0] == "h" else 4),
+    ),
     (rf"({'|'.join(_MULTIPLES)})(?:e[ds]?|ing)?\b", "decimal", lambda match: Fraction(_MULTIPLES[match[1]])),
 ]
 _COMPILED = [(re.compile(pattern), form, reader) for pattern, form, reader in _SPELLINGS]
 _ORDINAL_WORD = re.compile(rf"(?<=the )({'|'.join(part for part, size in _PARTS.items() if size > 4)})\b")
 # A number starts a word, or follows the x of 4x6 or a currency's letters. So B12 and cm2 hold none.
-_START = re.compile(r"(?<![a-z\d])[a-z\d]|(?<![a-z\d.])\.(?=\d)|(?:(?<=\dx)|(?<=\bx)|(?<=\br[sm])|(?<=\br)|(?<=[a-z]x(?<=\d..x)))\d")
+_START = re.compile(
+    r"(?<![a-z\d])[a-z\d]|(?<![a-z\d.])\.(?=\d)|(?:(?<=\dx)|(?<=\bx)|(?<=\br[sm])|(?<=\br)|(?<=[a-z]x(?<=\d..x)))\d"
+)
 _COINS = re.compile(r"\b(?:dimes?|nickels?|penn(?:y|ies)|coins?|cents?)\b")
 
 

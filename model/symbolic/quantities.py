@@ -78,7 +78,9 @@ def _with_signs(text: str, numeral: Numeral) -> tuple[Numeral, Unit | None]:
     # In "12 - 5", "3-4" and "twenty-5" the hyphen is no sign.
     minus = re.search(r"(?:(?<![\w%)°-])-|\bnegative |(?:(?<=was )|(?<=is )|(?<=of )|(?<=to ))minus )$", text[:start])
     negative = minus or (currency and currency[2])
-    numeral = replace(numeral, start=minus.start() if minus else start, value=-numeral.value if negative else numeral.value)
+    numeral = replace(
+        numeral, start=minus.start() if minus else start, value=-numeral.value if negative else numeral.value
+    )
     if currency:
         unit = Unit.of("₹" if currency[1].startswith("rs") else currency[1])
         per = read_per(text, numeral.end)
@@ -88,7 +90,11 @@ def _with_signs(text: str, numeral: Numeral) -> tuple[Numeral, Unit | None]:
     gap = r"(?: of)? an? " if numeral.form == "fraction" else r" (?:more|fewer|less|extra|additional) "
     between = re.compile(rf"{gap}|[ -]?").match(text, numeral.end)
     found = read_unit(text, between.end() if between else numeral.end)
-    if found and found[0].top == Unit.of("°") and (scale := re.search(r"(?:° ?|degrees )([cf])(?:elsius|ahrenheit)?\b", text)):
+    if (
+        found
+        and found[0].top == Unit.of("°")
+        and (scale := re.search(r"(?:° ?|degrees )([cf])(?:elsius|ahrenheit)?\b", text))
+    ):
         return numeral, Unit.of(f"°{scale[1].upper()}") / found[0].bottom  # "6 °C, and it rose 11 degrees"
     return numeral, found[0] if found else None
 
@@ -127,7 +133,9 @@ def read_problem(text: str) -> Problem:
         done = numeral.end
         start, end = cleaned.origin(numeral.start, numeral.end)
         quantities.append(
-            Quantity(text[start:end], (start, end), numeral.value, numeral.form, unit, (numeral.start, done), encoder_span)
+            Quantity(
+                text[start:end], (start, end), numeral.value, numeral.form, unit, (numeral.start, done), encoder_span
+            )
         )
     encoder_text += cleaned.text[done:].translate(SPELT_OUT)
     return Problem(text, cleaned.text, encoder_text, tuple(quantities))

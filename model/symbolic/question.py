@@ -14,9 +14,11 @@ from model.symbolic.units import Unit, read_unit
 AskedForm = Literal["percent", "ratio", "remainder", "fraction", "mixed number", "improper fraction", "decimal"]
 
 _FORMS: dict[AskedForm, str] = {
-    "percent": r"\b(?:what|which) percent|\b(?:as an?|in|to an?) percent|\b(?:is|was|find|calculate|work out) (?:the|his|her|its|their) percent",
+    "percent": r"\b(?:what|which) percent|\b(?:as an?|in|to an?) percent"
+    r"|\b(?:is|was|find|calculate|work out) (?:the|his|her|its|their) percent",
     "remainder": r"\b(?:with|and|using|including) (?:a |the |its |any )?remainders?\b(?! of\b)|\bremainder form\b",
-    "ratio": r"\b(?:what (?:is|was)|what's|find|write|give|express|simplify|work out) (?:down )?the (?:\w+ )?ratio\b|\bas a ratio\b",
+    "ratio": r"\b(?:what (?:is|was)|what's|find|write|give|express|simplify|work out) (?:down )?the (?:\w+ )?ratio\b"
+    r"|\bas a ratio\b",
     "mixed number": r"\bas a mixed (?:number|fraction)",
     "improper fraction": r"\bas an improper fraction",
     "fraction": r"\bwhat fraction|\bas a (?:\w+ )?fraction|\b(?:simplest form|lowest terms)",
@@ -79,13 +81,17 @@ def _rounding(text: str) -> Rounding | None:
 
 
 def _asked_unit(text: str) -> Unit | None:
-    leads = r"\bhow many (?:more |fewer |total |whole |full )?|___ ?|(?:\banswer |, |\bconvert .*? )?\b(?:in|into) |\bconvert .*? to "
+    leads = r"\bhow many (?:more |fewer |total |whole |full )?|___ ?|\b(?:in|into) |\bconvert .*? to "
     for lead in re.finditer(leads, text):
         if found := read_unit(text, lead.end()):
             rest = text[found[1] :]
-            is_named = not re.search(r"\b(?:in|into|to) $", lead[0]) or re.match(r"[.,?]|$| (?:of|is|to|and|per)\b", rest)
+            is_named = not re.search(r"\b(?:in|into|to) $", lead[0]) or re.match(
+                r"[.,?]|$| (?:of|is|to|and|per)\b", rest
+            )
             # "How many gallon jugs" counts jugs.
-            is_adjective = not text[: found[1]].endswith(("s", "feet")) and plural_noun_at(text, found[1], any_modifier=False)
+            is_adjective = not text[: found[1]].endswith(("s", "feet")) and plural_noun_at(
+                text, found[1], any_modifier=False
+            )
             if is_named and not is_adjective and not rest.startswith("-"):
                 return found[0]
     return None
