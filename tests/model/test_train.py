@@ -1,0 +1,92 @@
+import json
+from dataclasses import asdict, replace
+
+import pytest
+import torch
+from click.testing import CliRunner
+from safetensors.torch import load_file, save_file
+
+from model import evaluate, train, training
+from model.checkpoint import Checkpoint
+from model.errors import InputError
+from model.hardware import choose_device
+from model.paths import CHECKPOINTS
+
+RECIPE = train.Recipe({"bank": 0.07}, "batch1_money", batch_size=4, seed=3)
+
+
+def weights(folder):
+    return (folder / "weights.safetensors").read_bytes()
+
+
+@pytest.fixture(scope="module")
+def config(tiny_config):
+    return replace(tiny_config, guide="intersolver", dropout=0.1)
+
+
+@pytest.fixture(scope="module")
+def trained(config, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    train.train(RECIPE, config, folder, folder, "cpu")
+    return folder
+
+
+def test_a_stopped_run_resumes_to_the_same_weights(config, trained, tmp_path, monkeypatch):
+    steps = []
+
+    def stop_at_the_fifth(seed):
+        steps.append(seed)
+        if len(steps) == 5:
+            raise KeyboardInterrupt
+        torch.manual_seed(seed)
+
+    monkeypatch.setattr(training, "SAVE_EVERY", 2)
+    monkeypatch.setattr(training, "set_seed", stop_at_the_fifth)
+    with pytest.raises(KeyboardInterrupt):
+        train.train(RECIPE, config, tmp_path, tmp_path, "cpu")
+    train.train(RECIPE, config, tmp_path, tmp_path, "cpu")
+    assert steps[5] == steps[4]
+    assert weights(tmp_path) == weights(trained)
+
+
+def test_one_command_repeats_all_the_runs(trained, tmp_path):
+    second = ["--start", trained, "--passes", "bank", "0.05", "--bank-files", "batch1_money", "--device", "cpu"]
+    assert CliRunner().invoke(train.main, [*second, "--out", tmp_path / "second"]).exit_code == 0
+    again = ["--repeat", tmp_path / "second", "--out", tmp_path / "again", "--device", "cpu"]
+    assert CliRunner().invoke(train.main, again).exit_code == 0
+    assert weights(tmp_path / "again") == weights(tmp_path / "second") != weights(trained)
+    assert Checkpoint.load(tmp_path / "again").recipes[0] == asdict(RECIPE)
+
+
+def test_evaluate_prints_a_table(trained, tmp_path):
+    details = tmp_path / "details.jsonl"
+    run = CliRunner().invoke(evaluate.main, ["--checkpoint", trained, "--set", "unanswerable", "--details", details])
+    assert "| unanswerable | 24 |" in run.stdout
+    assert len(details.read_text("utf-8").splitlines()) == 24
+
+
+def test_a_formula_added_later_keeps_every_weight(trained, tmp_path):
+    name, settings = "decoder.intersolver.formulas", json.loads((trained / "config.json").read_text("utf-8"))
+    saved = load_file(trained / "weights.safetensors")
+    del settings["rows"][name][0]
+    (tmp_path / "config.json").write_text(json.dumps(settings), "utf-8")
+    fewer = {key: saved[key][1:].clone() for key in (f"{name}.readings", f"{name}.offsets")}
+    save_file(saved | fewer, tmp_path / "weights.safetensors")
+    formulas = Checkpoint.load(tmp_path).network.decoder.intersolver.formulas
+    assert torch.equal(formulas.offsets[1:].half(), fewer[f"{name}.offsets"])
+    assert torch.allclose(formulas.readings[0], saved[f"{name}.readings"][0].float(), atol=0.02)
+
+
+def test_a_folder_that_is_no_checkpoint_is_named(tmp_path):
+    run = CliRunner().invoke(evaluate.main, ["--checkpoint", tmp_path])
+    assert run.exit_code == 1 and "is not a checkpoint" in run.output
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="this computer has CUDA")
+def test_a_missing_device_is_named():
+    with pytest.raises(InputError, match="no cuda device"):
+        choose_device("cuda")
+
+
+def test_the_shipped_checkpoint_is_small():
+    assert 0 < sum(path.stat().st_size for path in (CHECKPOINTS / "en").iterdir()) < 25_000_000
