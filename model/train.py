@@ -43,13 +43,14 @@ def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, devic
         examples = training_bank(recipe.bank_files) if name == "bank" else public_training(name, data_dir)
         click.echo(f"{name}: {len(examples):,} problems × {passes:g}", err=True)
         sources.append((examples, passes))
-    if not (batches := plan_batches(sources, recipe.batch_size, recipe.seed)):
+    if not any(round(len(examples) * passes) for examples, passes in sources):
         raise InputError("There is nothing to train on. Check --passes and --bank-files.")
     if isinstance(start, Path):
         checkpoint = Checkpoint.load(start)
     else:
         checkpoint = Checkpoint(out.name, Network(start, fetch_encoder(start.encoder)))
         checkpoint.network.study_formulas()
+    batches = plan_batches(sources, recipe.batch_size, recipe.seed, checkpoint.network.encoder.token_count)
     recipes = [*checkpoint.recipes, asdict(recipe)]
     # Named after the run, so that only the same run can resume from it.
     run = json.dumps([asdict(checkpoint.network.config), recipes, len(batches)])

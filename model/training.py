@@ -1,7 +1,7 @@
 """The training loop."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import torch
@@ -15,6 +15,7 @@ from model.data.example import Example
 from model.hardware import bfloat16_is_faster
 from model.network.network import Network
 from model.network.search import Search
+from model.optimiser import optimisers_for
 
 WAYS_SUMMED = 6  # the likeliest labellings of an unlabelled tree, over which its probability is summed
 SAVE_EVERY = 200
@@ -36,7 +37,9 @@ class Loss(nn.Module):
         return Search(decoder, context, problems, WAYS_SUMMED).run(targets).losses()
 
 
-def plan_batches(sources: Sequence[tuple[list[Example], float]], batch_size: int, seed: int) -> list[list[Example]]:
+def plan_batches(
+    sources: Sequence[tuple[list[Example], float]], batch_size: int, seed: int, length: Callable[[str], int] = len
+) -> list[list[Example]]:
     """Every batch of a run. Each source's passes are spread evenly over it, and a batch's texts are of like length."""
     chance = random.Random(seed)
     timeline: list[tuple[float, Example]] = []
@@ -48,7 +51,7 @@ def plan_batches(sources: Sequence[tuple[list[Example], float]], batch_size: int
     batches = []
     pool_size = batch_size * _BATCHES_SORTED_TOGETHER
     for start in range(0, len(ordered), pool_size):
-        pool = sorted(ordered[start : start + pool_size], key=lambda example: len(example.problem.encoder_text))
+        pool = sorted(ordered[start : start + pool_size], key=lambda example: length(example.problem.encoder_text))
         pooled = [pool[place : place + batch_size] for place in range(0, len(pool), batch_size)]
         batches += chance.sample(pooled, len(pooled))
     return batches
@@ -72,14 +75,15 @@ def fit(
     if bfloat16_is_faster(device):
         network.encoder.use_bfloat16()
     trainable = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    optimiser = torch.optim.AdamW(trainable, learning_rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    optimisers = optimisers_for(network, learning_rate)
     first_step = 0
     if state_file and state_file.exists():
         state = torch.load(state_file, map_location=device)
         network.load_state_dict(state["weights"], strict=False)
-        optimiser.load_state_dict(state["optimiser"])
+        for optimiser, saved in zip(optimisers, state["optimisers"], strict=True):
+            optimiser.load_state_dict(saved)
         first_step = state["step"]
-    loss_of, optimiser = accelerator.prepare(Loss(network).train(), optimiser)
+    loss_of, *optimisers = accelerator.prepare(Loss(network).train(), *optimisers)
 
     warm_up, recent = min(100, len(batches) // 10 + 1), []
     bar = tqdm(
@@ -87,19 +91,25 @@ def fit(
     )
     for step in bar:
         set_seed((seed * 1_000_003 + step) % 2**32)  # so that a resumed run drops out the same units
-        for group in optimiser.param_groups:
-            group["lr"] = learning_rate * min((step + 1) / warm_up, 1, (1 - step / len(batches)) / cool_down)
         loss = loss_of(batches[step]).mean()
         accelerator.backward(loss)
         accelerator.clip_grad_norm_(trainable, 1.0)
-        optimiser.step()
-        optimiser.zero_grad()
+        rate = learning_rate * min((step + 1) / warm_up, 1, (1 - step / len(batches)) / cool_down)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = rate
+            optimiser.step()
+            optimiser.zero_grad()
         recent = [*recent[-99:], loss.item()]
         bar.set_postfix(loss=f"{sum(recent) / len(recent):.3f}", refresh=False)
         if state_file and (step + 1) % SAVE_EVERY == 0:
             unfinished = state_file.with_suffix(".part")
             torch.save(
-                {"weights": own_weights(network), "optimiser": optimiser.state_dict(), "step": step + 1}, unfinished
+                {
+                    "weights": own_weights(network),
+                    "optimisers": [item.state_dict() for item in optimisers],
+                    "step": step + 1,
+                },
+                unfinished,
             )
             unfinished.replace(state_file)
     network.eval()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import torch
 from peft import LoraConfig, get_peft_model
+from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModelForTextEncoding, AutoTokenizer
 from transformers.utils import logging
@@ -15,6 +16,8 @@ from model.symbolic.tree import Span
 # Loading half of an encoder-decoder model would otherwise print a report on the other half.
 logging.set_verbosity_error()
 logging.disable_progress_bar()
+
+_ADAPTER_GAIN = 8
 
 
 class Encoder(nn.Module):
@@ -30,6 +33,10 @@ class Encoder(nn.Module):
         )
         adapters = LoraConfig(r=adapter_rank, lora_alpha=adapter_rank, target_modules="all-linear")
         self.model = get_peft_model(base, adapters)
+        for layer in self.model.modules():
+            # T5's matrices are up to twenty times the size of BERT's, and an adapter must be in scale to move one.
+            if isinstance(layer, LoraLayer):
+                layer.set_scale("default", max(1.0, _ADAPTER_GAIN * float(layer.get_base_layer().weight.std())))
         self.width: int = settings.hidden_size
         self.max_tokens: int | None = getattr(settings, "max_position_embeddings", None)
         self.compute_type = torch.float32
@@ -49,6 +56,9 @@ class Encoder(nn.Module):
     def merge_adapters(self) -> None:
         """For solving only: the adapters then cost nothing, but cannot be trained."""
         self.model.merge_adapter()
+
+    def token_count(self, text: str) -> int:
+        return len(self.tokenizer(text, verbose=False).input_ids)
 
     def forward(self, texts: Sequence[str]) -> tuple[Tensor, Tensor, Tensor]:
         """Token vectors [batch, tokens, width], their mask, and their character spans [batch, tokens, 2]."""

@@ -44,7 +44,9 @@ _YEAR = re.compile(
 _DATE = re.compile(
     rf"\bon (?:(?:{_MONTH}|may) \d\d?(?:st|nd|rd|th)?\b|(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?(?:{_MONTH}|may)\b)"
 )
-_ABOUT_YEARS = re.compile(r"\b(?:how old|age[ds]?|years|(?:what|which|per|each|every|a) year|how long|born)\b")
+_ABOUT_YEARS = re.compile(
+    r"\b(?:how old|age[ds]?|years|(?:what|which|per|each|every|a|(?<!in )the) year|how long|born)\b"
+)
 
 
 def _is_measure(text: str, end: int) -> bool:
@@ -61,7 +63,9 @@ def _label_spans(text: str) -> list[Span]:
         found = list(pattern.finditer(text))
         matches += found if len(found) == 1 else []
     years = list(_YEAR.finditer(text))
-    may_be_used = len(re.findall(r"\b(?:1[5-9]|20)\d\d\b", text)) > 1 or re.search(r"\b(?:what|which) year\b", text)
+    may_be_used = len(re.findall(r"\b(?:1[5-9]|20)\d\d\b", text)) > 1 or re.search(
+        r"\b(?:what|which|(?<!in )the) year\b", text
+    )
     if not (may_be_used and _ABOUT_YEARS.search(text)):
         matches += years
     return [match.span() for match in matches]

@@ -14,7 +14,7 @@ from model.symbolic.tree import solution_key
 from model.training import fit
 
 LINES = [
-    "a\tPens cost $2 each. He buys 6 and pays $20. Find the change.\tchange.change(paid=20, cost=cost.total(price=2, quantity=6))",
+    "a\t6 pens at $2, paid with $20. Find the change.\tchange.change(paid=20, cost=cost.total(price=2, quantity=6))",
     "a\tSides are 6 and 10, and the height is 4.\ttrapezoid.area(a=6, b=10, height=4)",
     "a\tHow many boxes of 9 are needed for 58?\tgroups_needed.groups(total=58, size=9)",
     "a\tShe spent 35% of it. What percent is left?\trest_percent.rest(used=35)",

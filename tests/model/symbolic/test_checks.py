@@ -20,7 +20,11 @@ from model.symbolic.labels import parse_solution
         ("Ropes are 2 m and 30 cm. What is the total?", "part_whole.whole(a=2, b=30)", ["units"]),
         ("Ropes are 2 m and 3 m. How many centimeters is that?", "part_whole.whole(a=2, b=3)", ["units"]),
         ("The perimeter is 10 m and one side 8 m.", "rectangle_perimeter.width(perimeter=10, length=8)", ["sense"]),
-        ("25 children form 4 teams. How many children are on each?", "equal_groups.size(total=25, groups=4)", ["sense"]),
+        (
+            "25 children form 4 teams. How many children are on each?",
+            "equal_groups.size(total=25, groups=4)",
+            ["sense"],
+        ),
         ("Jo has 3 apples and Al 8. How many more has Al?", "compare.difference(larger=3, smaller=8)", ["sense"]),
         ("It was 3 °C and fell 8 degrees. What is it now?", "take_from.left(start=3, taken=8)", []),
         ("A radius is 5 cm. Find the area. Use 3.14 for pi.", "circle_area.area(radius=5)", []),

@@ -12,12 +12,16 @@ from model.symbolic.parser import ParseError, parse
 from model.symbolic.printing import to_mathml, to_text
 from model.symbolic.tree import in_fixed_order, number, operation, solution_key
 
-leaves = st.builds(number, st.fractions(-50, 50, max_denominator=8), st.sampled_from(["decimal", "fraction", "percent"]))
+leaves = st.builds(
+    number, st.fractions(-50, 50, max_denominator=8), st.sampled_from(["decimal", "fraction", "percent"])
+)
 trees = st.recursive(
     leaves,
-    lambda below: st.builds(operation, st.sampled_from(["+", "-", "*", "/", "mod"]), below, below)
-    | st.builds(operation, st.sampled_from(["ceil", "floor"]), below)
-    | st.builds(operation, st.just("^"), below, st.builds(number, st.integers(-2, 3))),
+    lambda below: (
+        st.builds(operation, st.sampled_from(["+", "-", "*", "/", "mod"]), below, below)
+        | st.builds(operation, st.sampled_from(["ceil", "floor"]), below)
+        | st.builds(operation, st.just("^"), below, st.builds(number, st.integers(-2, 3)))
+    ),
     max_leaves=6,
 )
 
@@ -54,7 +58,16 @@ def test_values_are_exact(typed, value):
 
 @pytest.mark.parametrize(
     ("typed", "position"),
-    [("", 0), ("2 +", 3), ("(2 + 3", 6), ("2 3", 2), ("mod(5)", 5), ("__import__('os')", 0), ("[1/0]", 0), ("2 $ 3", 2)],
+    [
+        ("", 0),
+        ("2 +", 3),
+        ("(2 + 3", 6),
+        ("2 3", 2),
+        ("mod(5)", 5),
+        ("__import__('os')", 0),
+        ("[1/0]", 0),
+        ("2 $ 3", 2),
+    ],
 )
 def test_a_typo_is_pointed_at(typed, position):
     with pytest.raises(ParseError) as refusal:

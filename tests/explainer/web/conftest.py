@@ -1,0 +1,57 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from model.paths import ASSETS
+
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def _running_app(home, **variables):
+    command = [sys.executable, ASSETS.parent / "app.py", "--port", "0", "--no-browser"]
+    log = home / "app.log"
+    environment = os.environ | {"EXPLAINER_HOME": str(home)} | variables
+    with log.open("w") as output, subprocess.Popen(command, stderr=output, env=environment) as process:
+        try:
+            while not (address := re.search(r"(http://\S+)/teach/", log.read_text())):
+                with pytest.raises(subprocess.TimeoutExpired):
+                    process.wait(0.2)
+            yield address[1]
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="session")
+def running_app():
+    """Starts `app.py` with some environment variables, and gives its address."""
+    return _running_app
+
+
+@pytest.fixture(scope="session")
+def address(engine, tmp_path_factory):
+    """The real app, with the hub switched off: once the encoder is here it needs no network."""
+    with _running_app(tmp_path_factory.mktemp("home"), HF_HUB_OFFLINE="1") as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = (os.environ.get("EXPLAINER_BROWSER", "chromium"), "chromium-browser", "google-chrome")
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("The browser tests need Chromium on PATH, or its path in EXPLAINER_BROWSER.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        yield context.new_page()

@@ -1,0 +1,100 @@
+import threading
+import tomllib
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from model.paths import ASSETS
+
+
+def ask(page, text):
+    page.get_by_label("Word problem").fill(text)
+    page.get_by_role("button", name="Explain").click()
+
+
+@pytest.fixture
+def solved(page, address, pens):
+    page.goto(address)
+    ask(page, pens)
+    expect(page.locator(".answer")).to_have_text("$2.50")
+    return page
+
+
+def test_the_tree_stands_beside_the_problem(solved):
+    expect(solved.locator(".step-formula")).to_contain_text(["total cost = unit price × quantity", "change ="])
+    expect(solved.locator("mark")).to_have_text(["$1.25", "6", "$10"])
+    expect(solved.get_by_text("Arithmetic checked")).to_be_visible()
+    problem, tree = (solved.locator(name).bounding_box() for name in (".problem-text", ".tree svg"))
+    assert tree["x"] > problem["x"] + problem["width"]
+    colour = solved.locator("mark").first.evaluate("mark => getComputedStyle(mark).backgroundColor")
+    expect(solved.locator(".tree [data-key=q0] path")).to_have_css("fill", colour)
+
+
+@pytest.mark.parametrize("pointed_at", [".steps [data-key=s1]", ".tree [data-key=s1]", "mark[data-key=q0]"])
+def test_pointing_lights_up_the_other_two(solved, pointed_at):
+    solved.locator(pointed_at).hover()
+    for lit in (".steps .lit[data-key=s1]", ".tree .lit[data-key=s1]", "mark.lit[data-key=q0]"):
+        expect(solved.locator(lit)).to_have_count(1)
+    expect(solved.locator(".lit[data-key=s2], .lit[data-key=q2]")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("", "Paste a word"), ("Who is tall?", "No quantities"), ("9 " * 1001, "2,000")]
+)
+def test_bad_input_clears_the_answer(solved, text, cause):
+    ask(solved, text)
+    expect(solved.locator("#result")).to_contain_text(cause)
+    expect(solved.locator(".answer")).to_have_count(0)
+    expect(solved.get_by_label("Word problem")).to_have_value(text)
+
+
+def test_text_stays_text(solved):
+    text = (
+        "Tickets are $5 and $7. <img src=x onerror=\"document.title='ran'\"> ${document.title='ran'} {{ value }} Total?"
+    )
+    ask(solved, text)
+    expect(solved.locator(".problem-text")).to_have_text(text)
+    assert solved.title() != "ran"
+
+
+def test_it_holds_at_phone_width_in_the_dark(solved):
+    solved.set_viewport_size({"width": 360, "height": 740})
+    solved.get_by_role("button", name="Light / dark").click()
+    expect(solved.locator(".card").first).to_have_css("background-color", "rgb(24, 32, 51)")
+    for part in solved.locator(".card, #actions button").all():
+        box = part.bounding_box()
+        assert box["x"] >= 0 and box["x"] + box["width"] <= 360
+
+
+def test_the_examples_are_right_and_nothing_leaves_the_computer(page, address):
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(address)
+    labels = tomllib.loads((ASSETS / "web" / "examples.toml").read_text("utf-8"))
+    answers = ["$2.50", "4 1/2 cups", "$54", "1.5 hours", "49π ≈ 153.94 cm²", "28 m²", "7 canoes"]
+    for label, answer in zip(labels, answers, strict=True):
+        page.get_by_role("button", name=label, exact=True).click()
+        expect(page.locator(".answer")).to_have_text(answer)
+    assert [url for url in requested if not url.startswith((address, "data:", "blob:"))] == []
+
+
+class NoSuchModel(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_error(404)
+
+    do_HEAD = do_GET
+
+
+def test_a_failed_download_gets_one_message(page, running_app, tmp_path, pens):
+    with HTTPServer(("127.0.0.1", 0), NoSuchModel) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        endpoint = f"http://127.0.0.1:{hub.server_port}"
+        with running_app(tmp_path, HF_HUB_CACHE=str(tmp_path / "cache"), HF_ENDPOINT=endpoint) as address:
+            page.goto(address)
+            expect(page.get_by_text("Could not download")).to_have_count(1)
+            assert httpx.get(f"{address}/healthz").json()["status"] == "failed"
+            assert httpx.post(f"{address}/api/explain", json={"text": pens}).status_code == 503
+        hub.shutdown()
+    assert "Traceback" not in (tmp_path / "app.log").read_text()
