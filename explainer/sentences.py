@@ -48,6 +48,11 @@ def sentence(step: Node, measures: Measures) -> str:
     amounts = {
         key: amount_of(node, measures, with_per=concepts[key].dimension not in RATES) for key, node in nodes.items()
     }
+    alike = {key: measures.of(nodes[key]) for key in variant.inputs if concepts[key].dimension == "amount"}
+    if not all(
+        item.noun or item.unit or item.understood for item in alike.values()
+    ):  # "10 and 14 girls" would count all as girls
+        amounts |= {key: digits_of(nodes[key], measures) for key, item in alike.items() if item.noun}
     rate = next((measures.of(node) for key, node in nodes.items() if concepts[key].dimension in RATES), Measure())
 
     def filling(concept: str, style: str | None) -> str | None:

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from safetensors.torch import load_file, save_file
 
+from model.confidence import UNCALIBRATED, Evidence
 from model.errors import InputError
 from model.network.config import Config
 from model.network.network import Network
@@ -21,6 +22,7 @@ class Checkpoint:
     name: str
     network: Network
     recipes: list[dict[str, Any]] = field(default_factory=list)  # the training runs that made it, in order
+    calibration: Evidence = field(default_factory=UNCALIBRATED.copy)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -31,7 +33,7 @@ class Checkpoint:
         rows = {name: list(vectors.descriptions) for name, vectors in self.network.named_vectors().items()}
         settings = {"format": FORMAT, "name": self.name, "network": asdict(self.network.config)}
         settings |= {"recipes": self.recipes, "rows": rows}
-        (folder / "config.json").write_text(json.dumps(settings, indent=1, ensure_ascii=False) + "\n", "utf-8")
+        write_settings(folder, settings | {"calibration": {"sets": [], "weights": self.calibration}})
 
     @staticmethod
     def load(folder: Path, progress: Progress | None = None) -> "Checkpoint":
@@ -47,7 +49,7 @@ class Checkpoint:
         if weights.keys() != own_weights(network).keys():
             raise InputError(f"The weights in {folder} do not belong to the network that its config.json describes.")
         network.load_state_dict(weights, strict=False)
-        return Checkpoint(settings["name"], network, settings["recipes"])
+        return Checkpoint(settings["name"], network, settings["recipes"], settings["calibration"]["weights"])
 
 
 def own_weights(network: Network) -> dict[str, torch.Tensor]:
@@ -55,6 +57,10 @@ def own_weights(network: Network) -> dict[str, torch.Tensor]:
     return {
         key: tensor for key, tensor in network.state_dict().items() if not key.startswith("encoder.") or "lora_" in key
     }
+
+
+def write_settings(folder: Path, settings: dict[str, Any]) -> None:
+    (folder / "config.json").write_text(json.dumps(settings, indent=1, ensure_ascii=False) + "\n", "utf-8")
 
 
 def read_settings(folder: Path) -> dict[str, Any]:

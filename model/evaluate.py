@@ -1,88 +1,27 @@
 """`python -m model.evaluate`: score a checkpoint on the validation and test sets."""
 
 import json
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 import click
-from tqdm import tqdm
 
 from model.commands import FOLDER, data_dir_option, device_option, plain_errors
-from model.data.example import Example
-from model.data.splits import TEST_SETS, VALIDATION_SETS
+from model.data.splits import CALIBRATION_SETS, TEST_SETS, TOPIC_SETS, VALIDATION_SETS
 from model.paths import CHECKPOINTS
+from model.report import draw_reliability, grouped, steps_label, table
+from model.scoring import Outcome, outcomes
 from model.solver import Solver
-from model.symbolic.answer import answer_of
-from model.symbolic.arithmetic import evaluate, same_value
-from model.symbolic.catalogue import variant_of
-from model.symbolic.labels import solution_text
-from model.symbolic.measures import Measures
-from model.symbolic.printing import to_text
-from model.symbolic.tree import Node
 
 SETS = VALIDATION_SETS | TEST_SETS
-_BATCH_SIZE = 16
-_TOLERANCE = 1e-4  # the data sets' answers are rounded
 
 
-@dataclass(frozen=True)
-class Outcome:
-    id: str
-    topic: str
-    status: str
-    confidence: float
-    solution: str | None
-    right: bool
-    formula_right: bool | None  # None unless the answer is right and the set says which formula to expect
-
-
-def names_right_formula(tree: Node, example: Example) -> bool | None:
-    """Against keywords: some step's formula has one. Against labels: the same set of formulas."""
-    variants = [variant_of(step) for step in tree.steps()]
-    if example.formula_keywords:
-        return any(keyword in variant.wording().lower() for variant in variants for keyword in example.formula_keywords)
-    if isinstance(example.solution, Node) and example.solution.variant:
-        return {item.formula for item in variants} == {variant_of(step).formula for step in example.solution.steps()}
-    return None
-
-
-def outcomes(solver: Solver, examples: Sequence[Example], name: str = "") -> Iterator[Outcome]:
-    by_length = sorted(examples, key=lambda example: len(example.problem.encoder_text))
-    for start in tqdm(range(0, len(by_length), _BATCH_SIZE), name, unit="batch", leave=False):
-        batch = by_length[start : start + _BATCH_SIZE]
-        for example, beam in zip(batch, solver.beams([example.problem for example in batch]), strict=True):
-            result = solver.judge(example.problem, beam)
-            right, written, formula_right = example.answer is None and result.tree is None, None, None
-            if tree := result.tree:
-                values = evaluate(tree), answer_of(Measures(tree, example.problem)).value
-                right = example.answer is not None and any(
-                    same_value(value, example.answer, _TOLERANCE) for value in values
-                )
-                written = solution_text(tree) if tree.variant else to_text(tree)
-                formula_right = names_right_formula(tree, example) if right else None
-            yield Outcome(example.id, example.topic, result.status, result.confidence, written, right, formula_right)
-
-
-def share(flags: Sequence[bool]) -> str:
-    """A percentage with its 95% Wilson interval."""
-    if not (count := len(flags)):
-        return "–"
-    rate, z = sum(flags) / count, 1.96
-    middle = (rate + z**2 / (2 * count)) / (1 + z**2 / count)
-    margin = z * math.sqrt(rate * (1 - rate) / count + z**2 / (4 * count**2)) / (1 + z**2 / count)
-    return f"{100 * rate:.1f} ({100 * max(0, middle - margin):.0f}–{100 * (middle + margin):.0f})"
-
-
-def table_row(name: str, scored: Sequence[Outcome]) -> str:
-    columns = (
-        [item.right for item in scored],
-        [item.formula_right for item in scored if item.formula_right is not None],
-        [item.status == "confident" for item in scored],
-        [item.right for item in scored if item.status == "confident"],
-    )
-    return f"| {name} | {len(scored)} | {' | '.join(map(share, columns))} |"
+def _tables(scored: dict[str, list[Outcome]]) -> str:
+    tables = [table("set", scored)]
+    for name in filter(scored.get, TOPIC_SETS):
+        tables.append(table(f"{name}, topic", grouped(scored[name], lambda item: item.topic)))
+        tables.append(table(f"{name}, steps", grouped(scored[name], steps_label)))
+    return "\n".join(tables)
 
 
 @click.command(context_settings={"show_default": True})
@@ -96,24 +35,30 @@ def table_row(name: str, scored: Sequence[Outcome]) -> str:
     help="A set to score. Give it once for each. The default is all the validation sets.",
 )
 @click.option(
-    "--details",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write each problem's outcome here, as JSON Lines.",
+    "--keys",
+    type=click.Choice([*SETS, "none"]),
+    default="classroom_en",
+    help="The set that is also solved with right and with wrong answer keys, which is slow.",
 )
+@click.option("--out", type=FOLDER, default="runs/evaluation", help="For reliability.png and outcomes.jsonl.")
 @data_dir_option
 @device_option
-def main(checkpoint: Path, names: tuple[str, ...], details: Path | None, data_dir: Path, device: str) -> None:
-    """Print a table of percentages, each with its 95% interval."""
-    everything: list[Outcome] = []
+def main(checkpoint: Path, names: tuple[str, ...], keys: str, out: Path, data_dir: Path, device: str) -> None:
+    """Print percentages by set, topic and number of steps, each with its 95% interval."""
     with plain_errors():
+        sets = {name: list(SETS[name](data_dir)) for name in names}
         solver = Solver.load(checkpoint, device)
-        click.echo("| set | problems | right | right formula | confident | right when confident |\n" + "|---" * 6 + "|")
-        for name in names:
-            scored = list(outcomes(solver, list(SETS[name](data_dir)), name))
-            click.echo(table_row(name, scored))
-            everything += scored
-    if details:
-        details.write_text("".join(json.dumps(asdict(item)) + "\n" for item in everything), "utf-8")
+        scored = {name: list(outcomes(solver, examples, name, name == keys)) for name, examples in sets.items()}
+    click.echo(_tables(scored).encode())  # as UTF-8: a Windows pipe may have no dash otherwise
+    out.mkdir(parents=True, exist_ok=True)
+    lines = (json.dumps({"set": name} | asdict(item)) + "\n" for name, items in scored.items() for item in items)
+    (out / "outcomes.jsonl").write_text("".join(lines), "utf-8")
+    by_use: dict[str, list[Outcome]] = {}
+    for name, items in scored.items():
+        use = "test sets" if name in TEST_SETS else "calibration sets" if name in CALIBRATION_SETS else "classroom sets"
+        by_use.setdefault(use, []).extend(items)
+    draw_reliability(by_use, out / "reliability.png")
+    click.echo(f"The reliability plot and each problem's outcome are in {out}.", err=True)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ def fetch_encoder(name: str, progress: Progress | None = None) -> Path:
     if folder := cached_encoder(name):
         return folder
 
-    class ReportingBar(tqdm):  # type: ignore[type-arg]
+    class ReportingBar(tqdm):
         def display(self, *arguments: Any, **options: Any) -> None:
             if progress and self.unit == "B":
                 progress(int(self.n), int(self.total or 0))

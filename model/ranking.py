@@ -1,4 +1,4 @@
-"""Turns the beam's labelled trees into distinct readings of a problem, ranked by probability and by the checks."""
+"""Turns the beam's labelled trees into distinct readings of a problem, one for each value."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,7 +12,10 @@ from model.symbolic.no_answer import NoAnswer
 from model.symbolic.quantities import Problem
 from model.symbolic.tree import Node, solution_key
 
-FAILED_CHECK_WEIGHT = 0.05
+FAILED_CHECK_WEIGHT = 0.05  # in choosing among trees of one value
+_LABELLINGS_CHECKED = 6
+
+Beam = list[tuple[Node | NoAnswer, float]]
 
 
 @dataclass(frozen=True)
@@ -20,48 +23,53 @@ class Candidate:
     tree: Node
     value: Value
     probability: float  # of all the trees that have this value
+    failed_checks: tuple[str, ...] = ()
 
 
-def _best_pointing(tree: Node, problem: Problem) -> tuple[Node, int]:
-    """The tree and its number of failed checks.
-
-    Training cannot tell the 6 of "$6" from that of "6 pens", so between equal numbers the checks decide.
-    """
-    has_twins = len({quantity.value for quantity in problem.quantities}) < len(problem.quantities)
-    options = (
-        [with_given_pi(option, problem) for option in pointings(tree, problem)]
-        if has_twins and tree.variant
-        else [tree]
-    )
-    scored = [
-        (option, sum(check.result == "failed" for check in quick_checks(Measures(option, problem))))
-        for option in options
-    ]
-    return min(scored, key=lambda item: (item[1], -len({leaf.span for leaf in item[0].leaves()})))
-
-
-def rank(beam: Iterable[tuple[Node | NoAnswer, float]], problem: Problem) -> list[Candidate]:
-    """One candidate for each value, likeliest first. A tree with no value is dropped.
-
-    The tree shown is the likeliest labelling of the likeliest solution, where trees that differ only in the order
-    and grouping of + and × are one solution.
-    """
-    by_value: dict[str, dict[str, list[tuple[float, Node]]]] = {}
+def valued_trees(beam: Iterable[tuple[Node | NoAnswer, float]], problem: Problem) -> list[Candidate]:
+    """The beam's trees that work something out, and have a value."""
+    found = []
     for solution, probability in beam:
-        if not (isinstance(solution, Node) and solution.children):
-            continue
-        tree = as_asked(solution, problem)
-        try:
-            value = evaluate(tree)
-        except UndefinedValue:
-            continue
-        tree, failures = _best_pointing(tree, problem)
-        labellings = by_value.setdefault(f"{float(value):.12g}", {}).setdefault(solution_key(tree), [])
-        labellings.append((probability * FAILED_CHECK_WEIGHT**failures, tree))
+        if isinstance(solution, Node) and solution.children:
+            tree = as_asked(solution, problem)
+            try:
+                found.append(Candidate(tree, evaluate(tree), probability))
+            except UndefinedValue:
+                continue
+    return found
 
-    candidates = []
-    for solutions in by_value.values():
-        weights = {key: sum(weight for weight, _ in labellings) for key, labellings in solutions.items()}
-        _, tree = max(solutions[max(weights, key=weights.__getitem__)], key=lambda labelling: labelling[0])
-        candidates.append(Candidate(tree, evaluate(tree), min(1.0, sum(weights.values()))))
-    return sorted(candidates, key=lambda candidate: -candidate.probability)
+
+def _checked(candidate: Candidate, problem: Problem) -> Candidate:
+    """Training cannot tell the 6 of "$6" from that of "6 pens", so between equal numbers the checks decide."""
+    has_twins = len({quantity.value for quantity in problem.quantities}) < len(problem.quantities)
+    trees = pointings(candidate.tree, problem) if has_twins and candidate.tree.variant else [candidate.tree]
+    options = []
+    for tree in (with_given_pi(tree, problem) for tree in trees):
+        failed = tuple(check.name for check in quick_checks(Measures(tree, problem)) if check.result == "failed")
+        options.append(Candidate(tree, candidate.value, candidate.probability, failed))
+    return min(options, key=lambda item: (len(item.failed_checks), -len({leaf.span for leaf in item.tree.leaves()})))
+
+
+def _merged(alike: list[Candidate], problem: Problem) -> Candidate:
+    """The likeliest labelling of the likeliest solution stands for all the trees of one value.
+
+    Trees that differ only in the order and grouping of + and × are one solution.
+    """
+
+    def weight(candidate: Candidate) -> float:
+        return candidate.probability * FAILED_CHECK_WEIGHT ** len(candidate.failed_checks)
+
+    solutions: dict[str, list[Candidate]] = {}
+    for candidate in sorted(alike, key=weight, reverse=True)[:_LABELLINGS_CHECKED]:
+        solutions.setdefault(solution_key(candidate.tree), []).append(_checked(candidate, problem))
+    best = max(max(solutions.values(), key=lambda labellings: sum(map(weight, labellings))), key=weight)
+    return Candidate(best.tree, best.value, min(1.0, sum(item.probability for item in alike)), best.failed_checks)
+
+
+def rank(trees: Iterable[Candidate], problem: Problem, most: int = 12) -> list[Candidate]:
+    """One checked candidate for each of the `most` likeliest values, with the network's own probability."""
+    by_value: dict[str, list[Candidate]] = {}
+    for candidate in trees:
+        by_value.setdefault(f"{float(candidate.value):.12g}", []).append(candidate)
+    likeliest = sorted(by_value.values(), key=lambda alike: -sum(item.probability for item in alike))
+    return [_merged(alike, problem) for alike in likeliest[:most]]

@@ -1,31 +1,27 @@
 """From a problem's text to a checked, labelled tree, with how sure we are of it."""
 
-import re
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
 
 import torch
 
+from model import doubts
 from model.checkpoint import Checkpoint
+from model.confidence import calibrated
 from model.errors import InputError
 from model.hardware import choose_device
-from model.network.actions import Solution
-from model.network.search import Search
+from model.network.search import NEGLIGIBLE, Search
 from model.paths import CHECKPOINTS
 from model.pretrained import Progress
-from model.ranking import Candidate, rank
+from model.ranking import Beam, Candidate, rank, valued_trees
 from model.result import Result
-from model.symbolic.answer import answer_of
 from model.symbolic.answer_key import AnswerKey
-from model.symbolic.arithmetic import UndefinedValue, evaluate
+from model.symbolic.arithmetic import UndefinedValue, evaluate, same_value
 from model.symbolic.binding import bind, unexplained_numbers
-from model.symbolic.checks import Check, all_checks
-from model.symbolic.measures import Measures
-from model.symbolic.no_answer import NoAnswer
+from model.symbolic.checks import Check
 from model.symbolic.parser import parse
 from model.symbolic.printing import leaf_text
 from model.symbolic.quantities import Problem, read_problem
@@ -33,25 +29,14 @@ from model.symbolic.tree import Node
 
 BEAM_WIDTH = 24
 KEY_BEAM_WIDTH = 300
-CONFIDENT = 0.95  # docs/model.md gives how often a result above this is right
-MAX_ALTERNATIVES = 3
-WORTH_OFFERING = 0.01
-
-Beam = list[tuple[Solution, float]]
-
-_NO_ANSWER_MESSAGES = {
-    NoAnswer.missing_fact: "A fact seems to be missing. Check that the whole problem was pasted.",
-    NoAnswer.not_a_number: "This question does not seem to ask for a number, and only those can be solved.",
-    NoAnswer.not_a_problem: "This does not look like an English word problem. Check that its question was pasted too.",
-    NoAnswer.clock_time: "This seems to be about clock times or dates, which cannot be solved here.",
-    NoAnswer.several_answers: "This seems to ask for several answers. Paste the story with one question at a time.",
-    NoAnswer.missing_picture: "This seems to need a picture or a table. Add its numbers to the text.",
-}
+CONFIDENT = 0.9  # docs/model.md gives how often a result above this is right
+WORTH_OFFERING = 0.005
+LUCK = 0.04  # the assumed chance that a wrong reading reaches the key
 
 
 class Solver:
     def __init__(self, checkpoint: Checkpoint, device: str = "auto") -> None:
-        self.name = checkpoint.name
+        self.name, self.calibration = checkpoint.name, checkpoint.calibration
         self.network = checkpoint.network.eval().to(choose_device(device))
         self._lock = threading.Lock()  # the tokenizer cannot be shared between threads
         with torch.no_grad():
@@ -68,11 +53,10 @@ class Solver:
         self, problems: Sequence[Problem], width: int = BEAM_WIDTH, targets: Sequence[Node] | None = None
     ) -> list[Beam]:
         """Each problem's likeliest trees; with `targets`, the likeliest labellings of those."""
-        decoder = self.network.decoder
+        decoder, floor = self.network.decoder, NEGLIGIBLE if width <= BEAM_WIDTH else 1.5 * NEGLIGIBLE
         with self._lock, torch.inference_mode():
-            search = Search(decoder, decoder.context(self.network(problems), self._tables), problems, width).run(
-                targets
-            )
+            context = decoder.context(self.network(problems), self._tables)
+            search = Search(decoder, context, problems, width, floor).run(targets)
         return [search.solutions(row) for row in range(len(problems))]
 
     def solve(self, text: str, answer: str | float | Fraction | None = None, expression: str | None = None) -> Result:
@@ -83,88 +67,84 @@ class Solver:
         key = AnswerKey.read(answer) if answer is not None and str(answer).strip() else None
         if expression and expression.strip():
             return self._label(problem, bind(parse(expression), problem), key)
-        if reason := _unreadable(problem):
-            return Result(problem, self.name, "unsolved", message=reason)
-        result = self.judge(problem, self.beams([problem])[0])
-        return self._with_key(result, key) if key else result
+        result = self.judge(problem, self.beams([problem])[0] if problem.quantities else [])
+        return self.with_key(result, key) if key else result
 
     def judge(self, problem: Problem, beam: Beam) -> Result:
         """The result that a beam amounts to."""
-        candidates = rank(beam, problem)
-        reasons = [(probability, solution) for solution, probability in beam if isinstance(solution, NoAnswer)]
-        if not candidates or sum(probability for probability, _ in reasons) > max(0.5, candidates[0].probability):
-            message = _NO_ANSWER_MESSAGES[reasons[0][1]] if reasons else "No way to solve this problem was found."
-            return Result(problem, self.name, "unsolved", message=message)
+        unsolved = Result(problem, self.name, message=doubts.why_unreadable(problem))
+        if unsolved.message:
+            return unsolved
+        candidates = calibrated(rank(valued_trees(beam, problem), problem), beam, problem, self.calibration)
+        no_answer, reason = doubts.no_answer(beam)
+        if not candidates or (no_answer > 0.5 > candidates[0].probability):
+            return replace(unsolved, message=reason)
         best, *others = candidates
-        result = self._checked(problem, best, [other for other in others if other.probability >= WORTH_OFFERING])
-        if result.status == "confident" and best.probability < CONFIDENT:
-            return result.doubted(
-                "The solver is not sure that it understood this problem. Read the steps before you use them."
-            )
+        offered = [other for other in others if other.probability >= WORTH_OFFERING and not other.failed_checks]
+        result = unsolved.showing(best, offered)
+        if result.status == "confident" and (best.probability < CONFIDENT or no_answer > 0.5):
+            return result.doubted(doubts.why_unsure(candidates, beam, problem))
         return result
 
-    def _checked(
-        self,
-        problem: Problem,
-        best: Candidate,
-        others: Sequence[Candidate] = (),
-        source: Literal["model", "teacher"] = "model",
-    ) -> Result:
-        checks = tuple(all_checks(Measures(best.tree, problem)))
-        alternatives = tuple(others[:MAX_ALTERNATIVES])
-        result = Result(
-            problem, self.name, "confident", best.probability, None, source, best.tree, checks, alternatives
-        )
-        failed = [check.detail for check in checks if check.result == "failed"]
-        return result.doubted(f"A check failed. {' '.join(failed)}") if failed else result
-
-    def _with_key(self, own: Result, key: AnswerKey) -> Result:
+    def with_key(self, own: Result, key: AnswerKey) -> Result:
+        """The solver's own result, held against the teacher's answer."""
         problem = own.problem
-        if own.tree and _reaches(key, own.tree, problem):
+        if doubts.why_unreadable(problem):
             return own
-        wider = rank(self.beams([problem], KEY_BEAM_WIDTH)[0], problem)
-        found = next((candidate for candidate in wider if _reaches(key, candidate.tree, problem)), None)
-        if not found:
+        if not (found := self._reaching(key, own)):
             missed = f"No working was found that reaches your answer, {key.text}."
-            return (
-                own.doubted(f"{missed} This is the solver's own.")
-                if own.tree
-                else replace(own, message=f"{missed} {own.message}")
-            )
-        others = [Candidate(own.tree, evaluate(own.tree), own.confidence)] if own.tree else []
-        others += [other for other in own.alternatives if other.value != found.value]
-        return self._checked(problem, found, others).doubted(
-            f"This working reaches your answer, {key.text}, but the solver alone read it differently. Check both."
-        )
+            if not own.tree:
+                return replace(own, message=f"{missed} {own.message}")
+            return own.doubted(f"{missed} This is the solver's own. Check the key for a typo, and read the steps.")
+        result = own.showing(replace(found, probability=_given_key(found.probability)), own.readings)
+        if result.status != "confident":
+            return result if own.status != "confident" else result.doubted(f"{_disagrees(key)} {result.message}")
+        if own.tree and same_value(found.value, own.readings[0].value):
+            if result.confidence >= CONFIDENT:
+                return result
+            if key.fit(found.tree, problem) < 1:
+                return result.doubted(f"This working reaches your answer, {key.text}, only when it is rounded.")
+            return result.doubted(f"This working reaches your answer, {key.text}, but perhaps only by luck.")
+        if own.status == "confident":
+            return result.doubted(f"{_disagrees(key)} This working reaches the key, but perhaps only by luck.")
+        alone = "It was not the solver's first reading, so read the steps." if own.tree else own.message
+        return result.doubted(f"This working reaches your answer, {key.text}. {alone}")
+
+    def _reaching(self, key: AnswerKey, own: Result) -> Candidate | None:
+        """The likeliest reading that reaches the key, its probability cut where the key would have to be rounded."""
+
+        def fitting(candidates: Sequence[Candidate]) -> list[Candidate]:
+            fits = ((item, key.fit(item.tree, own.problem)) for item in candidates)
+            return [replace(item, probability=item.probability * fit) for item, fit in fits if fit]
+
+        found = fitting(own.readings)
+        if not any(_given_key(item.probability) >= CONFIDENT for item in found):
+            wider = valued_trees(self.beams([own.problem], KEY_BEAM_WIDTH)[0], own.problem)
+            known = {item.value for item in found}
+            found += rank(fitting([item for item in wider if item.value not in known]), own.problem)
+        return max(found, key=lambda item: item.probability, default=None)
 
     def _label(self, problem: Problem, bare: Node, key: AnswerKey | None) -> Result:
+        unsolved = Result(problem, self.name, source="teacher")
         try:
             evaluate(bare)
         except UndefinedValue as error:
             detail = f"The expression has no value: {error}."
-            return Result(
-                problem, self.name, "unsolved", 0, detail, "teacher", checks=(Check("arithmetic", "failed", detail),)
-            )
-        beam = self.beams([problem], targets=[bare])[0]
-        tree = rank(beam, problem)[0].tree if bare.children else bare
-        result = self._checked(problem, Candidate(tree, evaluate(tree), 1.0), source="teacher")
-        if key and not _reaches(key, tree, problem):
+            return replace(unsolved, message=detail, checks=(Check("arithmetic", "failed", detail),))
+        labelled = rank(valued_trees(self.beams([problem], targets=[bare])[0], problem), problem)
+        tree = labelled[0].tree if labelled else bare
+        result = unsolved.showing(Candidate(tree, evaluate(tree), 1.0), source="teacher")
+        if key and not key.fit(tree, problem):
             return result.doubted(f"Your expression does not come to your answer, {key.text}.")
-        if result.message is None and (strangers := unexplained_numbers(bare)):
-            return replace(
-                result, message=f"The problem does not mention {', '.join(dict.fromkeys(map(leaf_text, strangers)))}."
-            )
+        if result.message is None and (strangers := dict.fromkeys(map(leaf_text, unexplained_numbers(bare)))):
+            return replace(result, message=f"The problem does not mention {', '.join(strangers)}.")
         return result
 
 
-def _reaches(key: AnswerKey, tree: Node, problem: Problem) -> bool:
-    return key.accepts(evaluate(tree)) or key.accepts(answer_of(Measures(tree, problem)).value)
+def _given_key(probability: float) -> float:
+    """Bayes' rule: the chance that a reading is right, now that it is known to reach the key."""
+    return probability / (probability + LUCK * (1 - probability))
 
 
-def _unreadable(problem: Problem) -> str | None:
-    letters = re.findall(r"[^\W\d_]", problem.clean_text)
-    if sum(not letter.isascii() for letter in letters) > max(3, len(letters) / 4):
-        return "Only problems in English can be solved."
-    if not problem.quantities:
-        return "No quantities were found in this text. Paste a problem that has its numbers, in digits or in words."
-    return None
+def _disagrees(key: AnswerKey) -> str:
+    return f"Your answer, {key.text}, disagrees with a solution that the solver is sure of. Check the key for a typo."

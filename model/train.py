@@ -9,9 +9,11 @@ from typing import Any
 import click
 from accelerate.utils import set_seed
 
+from model.calibrate import calibrate
 from model.checkpoint import Checkpoint, read_settings
 from model.commands import FOLDER, data_dir_option, device_option, plain_errors
 from model.data.bank import training_bank
+from model.data.example import Example
 from model.data.splits import PUBLIC_TRAINING_SETS, public_training
 from model.errors import InputError
 from model.hardware import choose_device
@@ -21,6 +23,7 @@ from model.pretrained import fetch_encoder
 from model.training import fit, plan_batches
 
 SOURCES = ("bank", *PUBLIC_TRAINING_SETS)
+_HARDEST = 500
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,14 @@ class Recipe:
     cool_down: float = 1.0  # the share of the run over which the learning rate falls to zero
     batch_size: int = 16
     seed: int = 0
+
+
+def _list_hardest(losses: dict[str, float], sources: list[tuple[list[Example], float]], path: Path) -> None:
+    """The problems with the highest loss, which is where wrong labels gather."""
+    seen = [example for examples, _ in sources for example in examples if example.id in losses]
+    hardest = sorted(seen, key=lambda example: -losses[example.id])[:_HARDEST]
+    lines = (f"{losses[item.id]:.1f}\t{item.id}\t{' '.join(item.problem.text.split())}\n" for item in hardest)
+    path.write_text("".join(lines), "utf-8")
 
 
 def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, device: str = "auto") -> None:
@@ -56,7 +67,7 @@ def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, devic
     run = json.dumps([asdict(checkpoint.network.config), recipes, len(batches)])
     state_file = out / f"progress-{hashlib.sha256(run.encode()).hexdigest()[:12]}.pt"
     out.mkdir(parents=True, exist_ok=True)
-    fit(
+    losses = fit(
         checkpoint.network,
         batches,
         recipe.learning_rate,
@@ -66,11 +77,12 @@ def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, devic
         recipe.cool_down,
     )
     Checkpoint(out.name, checkpoint.network, recipes).save(out)
+    _list_hardest(losses, sources, out / "hardest.tsv")
     state_file.unlink(missing_ok=True)
 
 
 def repeat(original: Path, out: Path, data_dir: Path, device: str = "auto") -> None:
-    """Run every recipe that `original` records, from scratch. Runs that are finished already are kept."""
+    """Run every recipe that `original` records, from scratch, then its calibration. Finished runs are kept."""
     settings = read_settings(original)
     start: Config | Path = Config(**settings["network"])
     for number, recipe in enumerate(settings["recipes"], 1):
@@ -78,6 +90,8 @@ def repeat(original: Path, out: Path, data_dir: Path, device: str = "auto") -> N
         if not (folder / "config.json").exists() or read_settings(folder)["recipes"] != settings["recipes"][:number]:
             train(Recipe(**recipe), start, folder, data_dir, device)
         start = folder
+    if sets := settings["calibration"]["sets"]:
+        calibrate(out, sets, data_dir, device)
 
 
 @click.command(context_settings={"show_default": True})
@@ -122,7 +136,7 @@ def main(
         else:
             recipe["passes"] = dict(recipe["passes"])
             train(Recipe(**recipe), start or Config(encoder=encoder, guide=guide), out, data_dir, device)
-    click.echo(f"Saved {out}. Score it with: python -m model.evaluate --checkpoint {out}", err=True)
+    click.echo(f"Saved {out}. Next: python -m model.calibrate --checkpoint {out}, then model.evaluate.", err=True)
 
 
 if __name__ == "__main__":

@@ -65,10 +65,11 @@ def fit(
     seed: int = 0,
     state_file: Path | None = None,
     cool_down: float = 1.0,
-) -> None:
-    """Train in place. The learning rate falls to zero over the last `cool_down` of the run.
+) -> dict[str, float]:
+    """Train in place, and return each example's latest loss, by its id.
 
-    Progress is kept in `state_file`, and a run that finds that file goes on from it.
+    The learning rate falls to zero over the last `cool_down` of the run. Progress is kept in `state_file`, and a run
+    that finds that file goes on from it.
     """
     accelerator = Accelerator(cpu=device.type == "cpu", device_placement=False)
     network.to(device)
@@ -77,21 +78,25 @@ def fit(
     trainable = [parameter for parameter in network.parameters() if parameter.requires_grad]
     optimisers = optimisers_for(network, learning_rate)
     first_step = 0
+    latest: dict[str, float] = {}
     if state_file and state_file.exists():
         state = torch.load(state_file, map_location=device)
         network.load_state_dict(state["weights"], strict=False)
         for optimiser, saved in zip(optimisers, state["optimisers"], strict=True):
             optimiser.load_state_dict(saved)
-        first_step = state["step"]
+        first_step, latest = state["step"], state["losses"]
     loss_of, *optimisers = accelerator.prepare(Loss(network).train(), *optimisers)
 
-    warm_up, recent = min(100, len(batches) // 10 + 1), []
+    warm_up = min(100, len(batches) // 10 + 1)
+    recent: list[float] = []
     bar = tqdm(
         range(first_step, len(batches)), "training", len(batches), initial=first_step, unit="batch", smoothing=0.02
     )
     for step in bar:
         set_seed((seed * 1_000_003 + step) % 2**32)  # so that a resumed run drops out the same units
-        loss = loss_of(batches[step]).mean()
+        losses = loss_of(batches[step])
+        latest |= zip((example.id for example in batches[step]), losses.tolist(), strict=True)
+        loss = losses.mean()
         accelerator.backward(loss)
         accelerator.clip_grad_norm_(trainable, 1.0)
         rate = learning_rate * min((step + 1) / warm_up, 1, (1 - step / len(batches)) / cool_down)
@@ -108,8 +113,10 @@ def fit(
                     "weights": own_weights(network),
                     "optimisers": [item.state_dict() for item in optimisers],
                     "step": step + 1,
+                    "losses": latest,
                 },
                 unfinished,
             )
             unfinished.replace(state_file)
     network.eval()
+    return latest

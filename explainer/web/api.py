@@ -1,12 +1,15 @@
 """`POST /api/explain` and `GET /healthz`."""
 
+import json
+from typing import Any
+
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, StrictFloat, StrictStr
 
 from explainer.engine import Engine
-from explainer.record import Record, to_record
+from explainer.record import to_record
 from model.errors import ExplainerError, InputError
 
 
@@ -16,10 +19,17 @@ class ExplainRequest(BaseModel):
     expression: str | None = None
 
 
+class AsciiResponse(JSONResponse):
+    """Escapes what is not ASCII: half an emoji, from a text that was cut, has no UTF-8."""
+
+    def render(self, content: Any) -> bytes:
+        return json.dumps(content).encode()
+
+
 def add_api(app: FastAPI, engine: Engine) -> None:
     @app.post("/api/explain")
-    def explain(request: ExplainRequest) -> Record:
-        return to_record(engine.solve(request.text, request.answer, request.expression))
+    def explain(request: ExplainRequest) -> JSONResponse:
+        return AsciiResponse(to_record(engine.solve(request.text, request.answer, request.expression)))
 
     @app.get("/healthz")
     async def health() -> JSONResponse:
@@ -29,7 +39,7 @@ def add_api(app: FastAPI, engine: Engine) -> None:
 
     @app.exception_handler(ExplainerError)
     async def explainer_error(_: Request, error: ExplainerError) -> JSONResponse:
-        return JSONResponse({"message": str(error)}, 422 if isinstance(error, InputError) else 503)
+        return AsciiResponse({"message": str(error)}, 422 if isinstance(error, InputError) else 503)
 
     @app.exception_handler(RequestValidationError)
     async def malformed_request(_: Request, error: RequestValidationError) -> JSONResponse:

@@ -5,23 +5,33 @@ from functools import partial
 
 import gradio as gr
 from fastapi import FastAPI
+from fastapi.responses import FileResponse
 
 from explainer.engine import Engine
 from explainer.web.views import loading_view, notice_view, result_view
 from model.errors import ExplainerError
 from model.paths import ASSETS, home
+from model.result import Result
 
 TITLE = "Word Problem Explainer"
 _WEB = ASSETS / "web"
 _SWITCH_THEME = "() => { document.body.classList.toggle('dark'); }"
 
 
+def _pick(shown: Result | None, click: gr.EventData) -> tuple[str, Result | None]:
+    if not shown or click.reading not in range(len(shown.alternatives)):
+        return notice_view("This result has expired. Press Explain again."), None
+    picked = shown.picking(click.reading)
+    return result_view(picked), picked
+
+
 def _blocks(engine: Engine) -> gr.Blocks:
-    def explain(text: str | None) -> str:
+    def explain(text: str | None, answer: str | None) -> tuple[str, Result | None]:
         try:
-            return result_view(engine.solve(text or ""))
+            solved = engine.solve(text or "", answer)
         except ExplainerError as error:
-            return notice_view(str(error))
+            return notice_view(str(error)), None
+        return result_view(solved), solved
 
     def show_loading() -> tuple[str, gr.Timer]:
         return loading_view(engine), gr.Timer(active=not engine.ready)
@@ -31,33 +41,27 @@ def _blocks(engine: Engine) -> gr.Blocks:
             gr.HTML(f"<h1>{TITLE}</h1><p>Every step names its formula. Problems never leave this computer.</p>")
             gr.Button("Light / dark", size="sm", min_width=0).click(None, js=_SWITCH_THEME)
         loading = gr.HTML(elem_id="loading")
-        problem = gr.Textbox(
-            label="Word problem",
-            placeholder="Paste one word problem here.",
-            lines=3,
-            autofocus=True,
-            elem_id="problem-input",
-        )
+        with gr.Row(elem_id="inputs"):
+            problem = gr.Textbox(
+                label="Word problem", placeholder="Paste one word problem here.", lines=3, autofocus=True, scale=4
+            )
+            key = gr.Textbox(
+                label="Answer key (optional)", info="It helps the solver find the working.", max_lines=1, min_width=220
+            )
         with gr.Row(elem_id="actions"):
             button = gr.Button("Explain", variant="primary", min_width=0)
+            gr.HTML("Or try one:", elem_id="try")
             examples = {
                 gr.Button(label, size="sm", min_width=0, elem_classes="example"): text
                 for label, text in tomllib.loads((_WEB / "examples.toml").read_text("utf-8")).items()
             }
-        result = gr.HTML(elem_id="result", js_on_load=(_WEB / "lights.js").read_text("utf-8"))
+        view, shown = gr.HTML(elem_id="result", js_on_load=(_WEB / "result.js").read_text("utf-8")), gr.State()
 
-        gr.on(
-            [button.click, problem.submit],
-            explain,
-            problem,
-            result,
-            show_progress="minimal",
-            trigger_mode="always_last",
-        )
+        solving = {"fn": explain, "inputs": [problem, key], "outputs": [view, shown], "show_progress": "minimal"}
+        gr.on([button.click, problem.submit, key.submit], **solving, trigger_mode="always_last")
         for example, text in examples.items():
-            example.click(partial(str, text), None, problem, show_progress="hidden").then(
-                explain, problem, result, show_progress="minimal"
-            )
+            example.click(partial(list, (text, "")), None, [problem, key], show_progress="hidden").then(**solving)
+        view.click(_pick, shown, [view, shown], show_progress="hidden")
         timer = gr.Timer(0.5)
         gr.on([page.load, timer.tick], show_loading, None, [loading, timer], show_progress="hidden")
     return page
@@ -68,13 +72,19 @@ def mount_page(app: FastAPI, engine: Engine) -> None:
     theme = gr.themes.Base(
         primary_hue="indigo", neutral_hue="slate", radius_size="lg", font=system_fonts, font_mono=["monospace"]
     )
+
+    @app.get("/favicon.ico", include_in_schema=False)
+    @app.get("/icon.svg", include_in_schema=False)
+    async def icon() -> FileResponse:
+        return FileResponse(_WEB / "icon.svg")
+
     gr.mount_gradio_app(
         app,
         _blocks(engine),
         "/teach",
         theme=theme.set(body_background_fill="#f5f6fa", button_primary_background_fill="*primary_700"),
         css_paths=[_WEB / "page.css"],
-        favicon_path=str(_WEB / "icon.svg"),
+        head='<link rel="icon" href="../icon.svg">',
         footer_links=[],
         blocked_paths=[str(home())],
         run_history=False,

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from model.commands import plain_errors
-from model.data.bank import classroom, held_out_bank, line_of, numbered_lines, read_line
+from model.data.bank import line_of, numbered_lines, read_line, reserved
 from model.data.example import Example
 from model.data.twins import Twins
 from model.errors import InputError
@@ -26,7 +26,7 @@ def read_draft_line(example_id: str, line: str) -> Example:
 
 def sift(draft: Path) -> tuple[list[Example], list[str]]:
     """A draft's good problems, and why each of the others is left out."""
-    reserved = Twins([*classroom(), *classroom("unanswerable"), *held_out_bank()])
+    validation = Twins(reserved())
     kept: dict[str, Example] = {}
     complaints = []
     for number, line in numbered_lines(draft):
@@ -34,7 +34,7 @@ def sift(draft: Path) -> tuple[list[Example], list[str]]:
             example = read_draft_line(f"{draft.stem}:{number}", line)
             if example.problem.encoder_text in kept:
                 raise InputError("It repeats an earlier line.")
-            if reserved.of(example):
+            if validation.of(example):
                 raise InputError("It is too like a validation problem. Leave it out.")
             kept[example.problem.encoder_text] = example
         except (InputError, UndefinedValue) as error:

@@ -69,6 +69,17 @@ def held_out_bank() -> list[Example]:
     return read_bank_file(BANK / "held_out.tsv")
 
 
+def validation_file(name: str) -> list[Example]:
+    """A validation set in the bank's format, written apart from it."""
+    return read_bank_file(ASSETS / "validation" / f"{name}.tsv")
+
+
+def reserved() -> list[Example]:
+    """The project's own validation problems, of which no twin may be trained on."""
+    files = [*validation_file("worksheets_en"), *validation_file("no_answer_en")]
+    return [*classroom(), *classroom("unanswerable"), *held_out_bank(), *files]
+
+
 def classroom(name: str = "classroom_en") -> list[Example]:
     """A validation set of worksheet-style problems, or `unanswerable`."""
     examples = []

@@ -38,8 +38,13 @@ Reader = Callable[[Path], Iterable[Example]]
 VALIDATION_SETS: dict[str, Reader] = {
     "classroom_en": lambda _: bank.classroom(),
     "unanswerable": lambda _: bank.classroom("unanswerable"),
+    "worksheets_en": lambda _: bank.validation_file("worksheets_en"),
+    "no_answer_en": lambda _: bank.validation_file("no_answer_en"),
     "bank": lambda _: bank.held_out_bank(),
     "mawps": lambda data_dir: held_out_public("mawps", data_dir),
     "gsm8k": lambda data_dir: held_out_public("gsm8k", data_dir),
 }
+# The two classroom sets stay out of calibration, so that they can judge it.
+CALIBRATION_SETS = ("worksheets_en", "no_answer_en", "bank", "mawps", "gsm8k")
+TOPIC_SETS = ("classroom_en", "worksheets_en")
 TEST_SETS: dict[str, Reader] = {"svamp": public.svamp, "gsm8k_test": lambda data_dir: public.gsm8k(data_dir, "test")}

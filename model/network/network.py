@@ -21,6 +21,7 @@ _RANKS = 6
 def _features(leaf: Node, problem: Problem) -> tuple[int, int, int]:
     """What the encoder reads poorly in digits: the kind of number, and how many others are smaller and larger."""
     quantity = problem.quantity_at(leaf)
+    kind: str
     if quantity and quantity.form != "decimal":
         kind = quantity.form if leaf.value == quantity.value else "percent without its sign"
     elif leaf.value < 1:

@@ -52,9 +52,11 @@ class _Move(NamedTuple):
 class Search:
     """One run of the beam. `finished` then holds the complete trees, and `objectives` their training objectives."""
 
-    def __init__(self, decoder: TreeDecoder, context: Context, problems: Sequence[Problem], width: int) -> None:
+    def __init__(
+        self, decoder: TreeDecoder, context: Context, problems: Sequence[Problem], width: int, floor: float = NEGLIGIBLE
+    ) -> None:
         self.decoder, self.context, self.problems, self.width = decoder, context, problems, width
-        self.actions = decoder.actions
+        self.actions, self.floor = decoder.actions, floor  # a free search drops log-probabilities below the floor
         tables, quantities = context.tables, context.reading.quantities
         # Hypotheses hold row numbers, so that a step is a few batched operations however many there are.
         self.memory = torch.cat([tables.variants, tables.leaves, quantities.flatten(0, 1)])
@@ -123,7 +125,7 @@ class Search:
             candidates = totals[rows].flatten()
             best = candidates.topk(min(self.width, len(candidates)))
             for total, place in zip(best.values.tolist(), best.indices.tolist(), strict=True):
-                if total > NEGLIGIBLE:
+                if total > self.floor:
                     moves.append(_Move(total, rows[place // totals.shape[1]], place % totals.shape[1]))
         return moves
 

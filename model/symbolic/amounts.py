@@ -22,7 +22,7 @@ def round_half_up(value: Value, step: Fraction) -> Fraction:
 
 def approximate(value: Value) -> Fraction:
     """To two decimal places, or to two significant digits where that is finer."""
-    places = max(2, 1 - math.floor(math.log10(abs(value)))) if value else 2
+    places = max(2, 1 - math.floor(math.log10(math.fabs(value)))) if value else 2
     return round_half_up(value, Fraction(1, 10**places))
 
 

@@ -94,7 +94,7 @@ def _step_size(rounding: Rounding, measure: Measure) -> Fraction:
     return rounding.step
 
 
-def _division(tree: Node) -> tuple[Fraction, Fraction] | None:
+def division_of(tree: Node) -> tuple[Fraction, Fraction] | None:
     """What is divided by what, in a tree that ends with a division."""
     division = tree.children[0] if tree.op == "floor" else tree
     if division.op not in ("/", "mod"):
@@ -104,11 +104,11 @@ def _division(tree: Node) -> tuple[Fraction, Fraction] | None:
 
 
 def _form_step(tree: Node, value: Fraction, form: str | None, digits: str) -> LastStep | None:
-    if form in ("remainder", "ratio") and (division := _division(tree)):
+    if form in ("remainder", "ratio") and (division := division_of(tree)):
         top, bottom = (amounts.decimal(part) if amounts.is_short_decimal(part) else f"({part})" for part in division)
         if form == "ratio" and tree.op == "/":
             return LastStep("ratio", "a ratio", f"{top} : {bottom}", f"{value.numerator} : {value.denominator}")
-        quotient, remainder = divmod(*division)
+        quotient, remainder = divmod(division[0], division[1])
         if form == "remainder" and remainder.denominator == 1:
             return LastStep("remainder", "a remainder", f"{top} ÷ {bottom}", f"{quotient} remainder {remainder}")
     if form in ("fraction", "mixed number", "improper fraction"):

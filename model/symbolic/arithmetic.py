@@ -41,7 +41,7 @@ def _digits(value: Value) -> float:
 
 
 def _power(base: Value, exponent: Value) -> Value:
-    if abs(exponent) > 10 * MAX_DIGITS or _digits(base) * abs(exponent) > MAX_DIGITS:
+    if max(_digits(base), 0.1) * math.fabs(exponent) > MAX_DIGITS:
         raise UndefinedValue(f"a power has more than {MAX_DIGITS} digits")
     if isinstance(exponent, Fraction) and exponent.denominator == 1:
         return base**exponent.numerator
@@ -63,7 +63,7 @@ def _common(op: str, a: Value, b: Value) -> Fraction:
     return factor if op == "gcd" else a * b / factor
 
 
-_QUICK = _BASIC | {
+_QUICK: dict[str, Callable[..., Any]] = _BASIC | {
     "^": _power,
     "ceil": lambda a: Fraction(math.ceil(a)),
     "floor": lambda a: Fraction(math.floor(a)),

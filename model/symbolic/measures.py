@@ -71,6 +71,8 @@ class Measures:
         if not (quantity := self.problem.quantity_at(leaf)):
             return Measure()
         noun = nouns.noun_of(quantity, self.problem)
+        if not noun and leaf.concept == "quantity" and (goods := nouns.goods_bought(quantity, self.problem)):
+            return Measure(noun=goods)
         if not noun:
             return Measure(quantity.unit, understood=nouns.leaves_noun_out(quantity, self.problem))
         text = self.problem.clean_text

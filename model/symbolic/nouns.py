@@ -72,6 +72,16 @@ def leaves_noun_out(quantity: Quantity, problem: Problem) -> bool:
     return not words or words[0] in _WORDS["function_words"] or _is_verb(words[0])
 
 
+def goods_bought(quantity: Quantity, problem: Problem) -> str | None:
+    """The "pens" of "Pens cost $2 each. Ravi buys 6", where only one thing has a price."""
+    text = problem.clean_text
+    priced = list(re.finditer(r"(?:^|(?<=[.,] ))([a-z]+) (?:cost|are|sell for) \S+ each\b", text))
+    is_bought = re.search(r"\b(?:buys?|bought|orders?|ordered) $", text[: quantity.clean_span[0]])
+    if len(priced) == text.count(" each") == 1 and _is_plural(priced[0][1]) and is_bought and quantity.value > 1:
+        return priced[0][1] if leaves_noun_out(quantity, problem) and not quantity.unit else None
+    return None
+
+
 def head(noun: str) -> str:
     return noun.split()[-1]
 

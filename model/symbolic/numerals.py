@@ -69,7 +69,8 @@ _ORDINAL_NOUN = r"(?:grade|graders?|number|side|angle|term|day|time|place|one|pe
 # The first pattern that matches at a position wins.
 _SPELLINGS: list[tuple[str, Form, _Reader]] = [
     (
-        rf"(?:(?P<whole>\d+)(?: and |[ -]))?(?P<top>\d+)/(?P<bottom>{_BELOW})(?:th|rd)?s?(?![\d/]|\.\d)",
+        rf"(?:(?P<whole>\d+)(?: and (?!\d+/\d+ of \$?\d)|[ -]))?"  # but not "2/3 of 36 and 3/4 of 28"
+        rf"(?P<top>\d+)/(?P<bottom>{_BELOW})(?:th|rd)?s?(?![\d/]|\.\d)",
         "fraction",
         _mixed,
     ),
@@ -82,7 +83,7 @@ _SPELLINGS: list[tuple[str, Form, _Reader]] = [
     (rf"({_WORDS}) point((?: (?:{_ONES}|zero)\b)+)", "decimal", _spoken_decimal),
     (rf"({_DIGITS}) ?({_SCALE})\b(?<!dozen)", "decimal", lambda match: _whole(match[1]) * _SCALES[match[2]]),
     (_WHOLE, "decimal", lambda match: _whole(match[0])),
-    (rf"(?<=in )({_ONES}|{_TEENS})e?s\b", "decimal", lambda match: _whole(match[1])),
+    (rf"(?:(?<=in )|(?<=many ))({_ONES}|{_TEENS})e?s\b", "decimal", lambda match: _whole(match[1])),
     (rf"(?<=in )({_TENS.replace('ty', 't')})ies\b", "decimal", lambda match: _whole(match[1] + "y")),
     (r"(?:a )?dozens?\b", "decimal", lambda _: Fraction(12)),
     (

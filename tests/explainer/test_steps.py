@@ -12,12 +12,16 @@ from model.symbolic.measures import Measures
 CHANGE = "change.change(paid=10, cost=cost.total(price=1.25, quantity=6))"
 
 
-def test_steps_use_the_storys_nouns(worked):
-    text = "Pens cost $1.25 each. Ravi buys 6 pens and pays with $10. How much change does he get?"
-    first, second = steps_of(worked(text, CHANGE))
+def test_steps_use_the_storys_nouns(worked, pens):
+    first, second = steps_of(worked(pens, CHANGE))
     assert (first.formula, first.work) == ("total cost = unit price × quantity", "1.25 × 6 = 7.5")
     assert first.sentence == "6 pens at $1.25 each cost $7.50."
     assert (second.formula_id, second.work) == ("change", "10 − 7.5 = 2.5")
+
+
+def test_one_noun_is_not_put_on_both_parts(worked):
+    (step,) = steps_of(worked("Ten boys and fourteen girls sing. How many sing?", "part_whole.whole(a=10, b=14)"))
+    assert step.sentence == "Together, 10 and 14 make 24."
 
 
 def test_a_formula_of_several_operators_is_one_step(worked):

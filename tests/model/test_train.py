@@ -6,8 +6,9 @@ import torch
 from click.testing import CliRunner
 from safetensors.torch import load_file, save_file
 
-from model import evaluate, train, training
+from model import calibrate, evaluate, train, training
 from model.checkpoint import Checkpoint
+from model.data.bank import classroom
 from model.errors import InputError
 from model.hardware import choose_device
 from model.paths import CHECKPOINTS
@@ -52,17 +53,28 @@ def test_a_stopped_run_resumes_to_the_same_weights(config, trained, tmp_path, mo
 def test_one_command_repeats_all_the_runs(trained, tmp_path):
     second = ["--start", trained, "--passes", "bank", "0.05", "--bank-files", "batch1_money", "--device", "cpu"]
     assert CliRunner().invoke(train.main, [*second, "--out", tmp_path / "second"]).exit_code == 0
+    fitting = ["--checkpoint", tmp_path / "second", "--set", "unanswerable", "--device", "cpu"]
+    assert CliRunner().invoke(calibrate.main, fitting).exit_code == 0
     again = ["--repeat", tmp_path / "second", "--out", tmp_path / "again", "--device", "cpu"]
     assert CliRunner().invoke(train.main, again).exit_code == 0
     assert weights(tmp_path / "again") == weights(tmp_path / "second") != weights(trained)
-    assert Checkpoint.load(tmp_path / "again").recipes[0] == asdict(RECIPE)
+    repeated, original = (Checkpoint.load(tmp_path / name) for name in ("again", "second"))
+    assert repeated.recipes[0] == asdict(RECIPE)
+    assert repeated.calibration == original.calibration != Checkpoint.load(trained).calibration
 
 
-def test_evaluate_prints_a_table(trained, tmp_path):
-    details = tmp_path / "details.jsonl"
-    run = CliRunner().invoke(evaluate.main, ["--checkpoint", trained, "--set", "unanswerable", "--details", details])
-    assert "| unanswerable | 24 |" in run.stdout
-    assert len(details.read_text("utf-8").splitlines()) == 24
+def test_the_hardest_problems_are_listed(trained):
+    losses = [float(line.split("\t")[0]) for line in (trained / "hardest.tsv").read_text("utf-8").splitlines()]
+    assert len(losses) > 20 and losses == sorted(losses, reverse=True)
+
+
+def test_evaluate_prints_tables_and_draws_the_plot(tmp_path, monkeypatch):
+    monkeypatch.setitem(evaluate.SETS, "classroom_en", lambda _: classroom()[:4])
+    run = CliRunner().invoke(evaluate.main, ["--set", "classroom_en", "--out", tmp_path])
+    assert "| classroom_en | 4 |" in run.stdout and "found with the key" in run.stdout
+    assert "| add_subtract | 4 |" in run.stdout and "classroom_en, steps" in run.stdout
+    assert len((tmp_path / "outcomes.jsonl").read_text("utf-8").splitlines()) == 4
+    assert (tmp_path / "reliability.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_formula_added_later_keeps_every_weight(trained, tmp_path):

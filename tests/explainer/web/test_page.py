@@ -50,6 +50,18 @@ def test_bad_input_clears_the_answer(solved, text, cause):
     expect(solved.get_by_label("Word problem")).to_have_value(text)
 
 
+def test_a_key_that_disagrees_is_unsure_and_a_reading_is_picked_with_one_click(solved):
+    solved.get_by_label("Answer key").fill("7.50")
+    solved.get_by_label("Answer key").press("Enter")
+    expect(solved.locator(".unsure .notice")).to_contain_text("Check the key for a typo")
+    expect(solved.locator(".answer")).to_have_text("$7.50")
+    solved.locator(".others button", has_text="$2.50").click()
+    expect(solved.locator(".confident .answer")).to_have_text("$2.50")
+    expect(solved.locator(".others")).to_contain_text("$7.50")
+    solved.get_by_role("button", name="Circle").click()
+    expect(solved.get_by_label("Answer key")).to_have_value("")
+
+
 def test_text_stays_text(solved):
     text = (
         "Tickets are $5 and $7. <img src=x onerror=\"document.title='ran'\"> ${document.title='ran'} {{ value }} Total?"

@@ -2,11 +2,14 @@ import pytest
 from click.testing import CliRunner
 
 from model.data import admit
-from model.data.bank import classroom, held_out_bank, line_of, read_bank_file, read_line, training_bank
+from model.data.bank import classroom, held_out_bank, line_of, read_bank_file, read_line, reserved, training_bank
+from model.data.coverage import coverage_page, variant_counts
 from model.data.twins import Twins
 from model.errors import InputError
+from model.paths import ASSETS
 from model.symbolic.arithmetic import evaluate, same_value
 from model.symbolic.binding import unexplained_numbers
+from model.symbolic.catalogue import catalogue
 from model.symbolic.tree import Node
 
 LINE = "shop\tKiwis go for £0.40 apiece, so what will Zoë spend on 6?\tcost.total(price=0.4, quantity=6)"
@@ -19,16 +22,23 @@ def bank():
 
 def test_every_problem_parses_with_its_numbers_in_its_text(bank):
     trees = [example.solution for example in bank + held_out_bank() if isinstance(example.solution, Node)]
-    assert len(trees) > 6000
+    assert len(trees) > 23_000
     assert not any(map(unexplained_numbers, trees))
     assert all(node.variant for tree in trees for node in tree.walk() if node.children)
 
 
 def test_no_training_problem_is_a_twin_of_a_validation_problem(bank):
-    reserved = Twins(classroom() + classroom("unanswerable"))
-    assert [example.id for example in bank if reserved.of(example)] == []
-    held_out = {example.wording for example in held_out_bank()}
-    assert [example.id for example in bank if example.wording in held_out] == []
+    validation = Twins(reserved())
+    assert [example.id for example in bank if validation.of(example)] == []
+
+
+def test_no_problem_stands_twice(bank):
+    assert len({example.problem.encoder_text for example in bank}) == len(bank)
+
+
+def test_every_unknown_of_every_formula_is_covered(bank):
+    assert set(variant_counts(bank)) == set(catalogue())
+    assert (ASSETS.parent / "docs" / "coverage.md").read_text("utf-8") == coverage_page(bank)
 
 
 def test_classroom_expressions_reach_their_answers():

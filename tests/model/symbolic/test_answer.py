@@ -1,10 +1,10 @@
-from fractions import Fraction
-
 import pytest
 
 from model.errors import InputError
 from model.symbolic.answer import answer_of
 from model.symbolic.answer_key import AnswerKey
+from model.symbolic.parser import parse
+from model.symbolic.quantities import read_problem
 
 CIRCLE = "circle_area.area(radius=7)"
 
@@ -49,20 +49,32 @@ def test_an_answer_is_written_as_a_person_would(worked, text, solution, shown, e
 
 
 @pytest.mark.parametrize(
-    ("key", "value", "accepted"),
+    ("key", "expression", "fit"),
     [
-        ("$2.50", "5/2", True),
-        (2.5, "5/2", True),
-        ("3/4", "3/4", True),
-        ("35%", "35", True),
-        ("35%", "7/20", True),
-        ("3.33", "10/3", True),
-        ("3.34", "10/3", False),
-        ("-4", "4", False),
+        ("$2.50", "5/2", 1),
+        (2.5, "5/2", 1),
+        ("12.", "6*2", 1),
+        ("1,200 pens", "600*2", 1),
+        ("1 3/4", "7/4", 1),
+        ("35%", "7*5", 1),
+        ("35%", "7/20", 1),
+        ("75¢", "3/4", 1),
+        ("49π cm²", "pi*7^2", 1),
+        ("3:20", "6/40", 1),
+        ("7 remainder 2", "37/5", 1),
+        ("7 R2", "37/5", 1),
+        ("3.33", "10/3", 0.5),
+        ("154", "pi*7^2", 0.5),
+        ("153.86", "pi*7^2", 0.5),
+        ("6", "58/9", 0.02),
+        ("7 r 3", "37/5", 0),
+        ("3.34", "10/3", 0),
+        ("0", "1/3", 0),
+        ("-4", "2+2", 0),
     ],
 )
-def test_answer_keys(key, value, accepted):
-    assert AnswerKey.read(key).accepts(Fraction(value)) == accepted
+def test_answer_keys(key, expression, fit):
+    assert AnswerKey.read(key).fit(parse(expression), read_problem("How much?")) == fit
 
 
 @pytest.mark.parametrize("key", ["many", "3 or 4", float("nan")])

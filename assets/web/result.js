@@ -7,3 +7,8 @@ const light = (target) => {
 };
 for (const name of ["pointerover", "focusin"]) element.addEventListener(name, (event) => light(event.target));
 for (const name of ["mouseleave", "focusout"]) element.addEventListener(name, () => light(null));
+
+element.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-reading]");
+  if (button) trigger("click", { reading: Number(button.dataset.reading) });
+});

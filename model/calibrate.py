@@ -1,0 +1,85 @@
+"""`python -m model.calibrate`: fit a checkpoint's confidence on problems that it was not trained on."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+import torch
+from torch.nn.utils.rnn import pad_sequence
+
+from model.checkpoint import read_settings, write_settings
+from model.commands import FOLDER, data_dir_option, device_option, plain_errors
+from model.confidence import UNCALIBRATED, Evidence, evidence
+from model.data.example import Example
+from model.data.splits import CALIBRATION_SETS, VALIDATION_SETS
+from model.network.layers import IMPOSSIBLE
+from model.ranking import rank, valued_trees
+from model.scoring import beams_of, is_right
+from model.solver import Solver
+
+_PULL_TO_UNCALIBRATED = 0.5  # keeps the weight of rare evidence finite
+
+Case = tuple[list[Evidence], int]  # a problem's evidence, and the row that is right
+
+
+def cases_of(solver: Solver, examples: Sequence[Example]) -> list[Case]:
+    cases = []
+    for example, beam in beams_of(solver, examples, "calibrating"):
+        candidates = rank(valued_trees(beam, example.problem), example.problem)
+        right = (row for row, candidate in enumerate(candidates) if is_right(candidate.tree, example))
+        cases.append((evidence(candidates, beam, example.problem), next(right, len(candidates))))
+    return cases
+
+
+def fit_weights(cases: Sequence[Case]) -> Evidence:
+    """The weights under which the right rows are likeliest."""
+    names = list(dict.fromkeys(name for rows, _ in cases for row in rows for name in row))
+    tables = [torch.tensor([[float(row.get(name, 0)) for name in names] for row in rows]) for rows, _ in cases]
+    amounts = pad_sequence(tables, batch_first=True).double()  # [problems, rows, names]
+    is_padding = torch.arange(amounts.shape[1]) >= torch.tensor([len(table) for table in tables])[:, None]
+    right = torch.tensor([row for _, row in cases])
+    start = amounts.new_tensor([UNCALIBRATED.get(name, 0) for name in names])
+    weights = start.clone().requires_grad_()
+    optimiser = torch.optim.LBFGS([weights], max_iter=300, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        optimiser.zero_grad()
+        scores = (amounts @ weights).masked_fill(is_padding, IMPOSSIBLE)
+        total = torch.nn.functional.cross_entropy(scores, right, reduction="sum")
+        total = total + _PULL_TO_UNCALIBRATED * (weights - start).square().sum()
+        total.backward()
+        return total
+
+    optimiser.step(loss)
+    return {name: round(weight, 3) for name, weight in zip(names, weights.tolist(), strict=True)}
+
+
+def calibrate(folder: Path, sets: Sequence[str], data_dir: Path, device: str = "auto") -> Evidence:
+    """Fit the weights on some validation sets, and store them in the checkpoint."""
+    examples = [example for name in sets for example in VALIDATION_SETS[name](data_dir)]
+    weights = fit_weights(cases_of(Solver.load(folder, device), examples))
+    write_settings(folder, read_settings(folder) | {"calibration": {"sets": list(sets), "weights": weights}})
+    return weights
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--checkpoint", type=FOLDER, required=True, help="Its config.json is rewritten.")
+@click.option(
+    "--set",
+    "sets",
+    type=click.Choice(list(VALIDATION_SETS)),
+    multiple=True,
+    default=CALIBRATION_SETS,
+    help="A set to fit on. Give it once for each.",
+)
+@data_dir_option
+@device_option
+def main(checkpoint: Path, sets: tuple[str, ...], data_dir: Path, device: str) -> None:
+    """Fit the weights that turn the network's probabilities into confidence."""
+    with plain_errors():
+        for name, weight in calibrate(checkpoint, sets, data_dir, device).items():
+            click.echo(f"{name:22}{weight:7.3f}")
+
+
+if __name__ == "__main__":
+    main()
