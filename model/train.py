@@ -22,7 +22,6 @@ from model.network.network import Network
 from model.pretrained import fetch_encoder
 from model.training import fit, plan_batches
 
-SOURCES = ("bank", *PUBLIC_TRAINING_SETS)
 _HARDEST = 500
 
 
@@ -30,8 +29,8 @@ _HARDEST = 500
 class Recipe:
     """One training run."""
 
-    passes: dict[str, float] = field(default_factory=lambda: {"bank": 3, "mawps": 1, "gsm8k": 1, "math23k_en": 0.3})
-    bank_files: str = "*"
+    # By source: a public data set, or a pattern for the names of the bank's files.
+    passes: dict[str, float] = field(default_factory=lambda: {"batch*": 2, "mawps": 2, "gsm8k": 0.5})
     learning_rate: float = 1e-3
     cool_down: float = 1.0  # the share of the run over which the learning rate falls to zero
     batch_size: int = 16
@@ -51,11 +50,13 @@ def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, devic
     set_seed(recipe.seed)
     sources = []
     for name, passes in recipe.passes.items():
-        examples = training_bank(recipe.bank_files) if name == "bank" else public_training(name, data_dir)
+        examples = public_training(name, data_dir) if name in PUBLIC_TRAINING_SETS else training_bank(name)
+        if not examples:
+            raise InputError(f"{name} is neither a public data set nor a pattern that matches a file of the bank.")
         click.echo(f"{name}: {len(examples):,} problems × {passes:g}", err=True)
         sources.append((examples, passes))
     if not any(round(len(examples) * passes) for examples, passes in sources):
-        raise InputError("There is nothing to train on. Check --passes and --bank-files.")
+        raise InputError("There is nothing to train on. Check --passes.")
     if isinstance(start, Path):
         checkpoint = Checkpoint.load(start)
     else:
@@ -100,12 +101,12 @@ def repeat(original: Path, out: Path, data_dir: Path, device: str = "auto") -> N
 @click.option("--repeat", "original", type=FOLDER, help="Repeat all the runs that made this checkpoint.")
 @click.option(
     "--passes",
-    type=(click.Choice(SOURCES), click.FloatRange(min=0)),
+    type=(str, click.FloatRange(min=0)),
     multiple=True,
     default=list(Recipe().passes.items()),
-    help="A source and the passes over it. Give it once for each source.",
+    metavar="SOURCE PASSES",
+    help=f"Give it once for each source: {', '.join(PUBLIC_TRAINING_SETS)}, or a pattern for the bank's file names.",
 )
-@click.option("--bank-files", default=Recipe.bank_files, help="A pattern for the names of the bank's files to use.")
 @click.option("--learning-rate", type=click.FloatRange(min=0), default=Recipe.learning_rate)
 @click.option(
     "--cool-down",

@@ -1,6 +1,7 @@
 """The project's own problems: the bank in `assets/bank/` and the classroom sets in `assets/validation/`."""
 
 import json
+from fnmatch import fnmatch
 from pathlib import Path
 
 from model.data.example import Example
@@ -61,7 +62,8 @@ def read_bank_file(path: Path) -> list[Example]:
 
 
 def training_bank(pattern: str = "*") -> list[Example]:
-    return [example for path in sorted((BANK / "train").glob(f"{pattern}.tsv")) for example in read_bank_file(path)]
+    paths = [path for path in sorted((BANK / "train").glob("*.tsv")) if fnmatch(path.stem, pattern)]
+    return [example for path in paths for example in read_bank_file(path)]
 
 
 def held_out_bank() -> list[Example]:

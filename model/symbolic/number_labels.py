@@ -64,7 +64,7 @@ def _label_spans(text: str) -> list[Span]:
         matches += found if len(found) == 1 else []
     years = list(_YEAR.finditer(text))
     may_be_used = len(re.findall(r"\b(?:1[5-9]|20)\d\d\b", text)) > 1 or re.search(
-        r"\b(?:what|which|(?<!in )the) year\b", text
+        r"\b(?:what|which|(?<!in )the) year\b|___", text
     )
     if not (may_be_used and _ABOUT_YEARS.search(text)):
         matches += years

@@ -13,7 +13,7 @@ from model.errors import InputError
 from model.hardware import choose_device
 from model.paths import CHECKPOINTS
 
-RECIPE = train.Recipe({"bank": 0.07}, "batch1_money", batch_size=4, seed=3)
+RECIPE = train.Recipe({"batch1_money": 0.07}, batch_size=4, seed=3)
 
 
 def weights(folder):
@@ -51,7 +51,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(config, trained, tmp_path, mo
 
 
 def test_one_command_repeats_all_the_runs(trained, tmp_path):
-    second = ["--start", trained, "--passes", "bank", "0.05", "--bank-files", "batch1_money", "--device", "cpu"]
+    second = ["--start", trained, "--passes", "batch1_money", "0.05", "--device", "cpu"]
     assert CliRunner().invoke(train.main, [*second, "--out", tmp_path / "second"]).exit_code == 0
     fitting = ["--checkpoint", tmp_path / "second", "--set", "unanswerable", "--device", "cpu"]
     assert CliRunner().invoke(calibrate.main, fitting).exit_code == 0

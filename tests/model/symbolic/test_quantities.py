@@ -30,6 +30,7 @@ def values(text):
         ("What is the area of a 3 cm square? ____ cm2", ["3"]),
         ("Add 2/3 of 36 and 3/4 of 28.", ["2/3", "36", "3/4", "28"]),
         ("How many sevens are in fifty-six?", ["7", "56"]),
+        ("Vi was born in 1929. She will be 100 in ___ or so.", ["1929", "100"]),
         ("Year 5 has 31 pupils.", ["31"]),
         ("Ana was born in 2011. How old is she in 2030?", ["2011", "2030"]),
         ("We tile a laundry room 11 feet by 8 feet.", ["11", "8"]),
