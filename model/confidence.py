@@ -8,12 +8,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from model.network.actions import readings
 from model.ranking import Beam, Candidate
 from model.symbolic.amounts import is_short_decimal
 from model.symbolic.arithmetic import evaluate
 from model.symbolic.no_answer import NoAnswer
 from model.symbolic.quantities import Problem, Quantity
 from model.symbolic.question import read_question
+from model.symbolic.roles import roles_in
 from model.symbolic.tree import Node
 
 Evidence = dict[str, float]
@@ -60,9 +62,16 @@ def _evidence_for(candidate: Candidate, problem: Problem) -> Evidence:
     }
 
 
+def _role_evidence(candidate: Candidate, beam: Beam, problem: Problem) -> Evidence:
+    if beam.roles is None:
+        return {}
+    effects, relations = beam.roles.surprise(roles_in(candidate.tree, readings(problem)))
+    return {"effect_surprise": float(effects), "relation_surprise": float(relations)}
+
+
 def evidence(candidates: Sequence[Candidate], beam: Beam, problem: Problem) -> list[Evidence]:
     """For each candidate, and last for none of them."""
-    no_answer = sum(probability for solution, probability in beam if isinstance(solution, NoAnswer))
+    no_answer = sum(probability for solution, probability in beam.solutions if isinstance(solution, NoAnswer))
     elsewhere = max(0, 1 - sum(candidate.probability for candidate in candidates))
     none = {
         "none": 1,
@@ -70,7 +79,7 @@ def evidence(candidates: Sequence[Candidate], beam: Beam, problem: Problem) -> l
         "none_log_no_answer": math.log(no_answer + _SMALLEST),
         "none_quantities": min(8, len(problem.quantities)),
     }
-    return [*(_evidence_for(candidate, problem) for candidate in candidates), none]
+    return [*(_evidence_for(item, problem) | _role_evidence(item, beam, problem) for item in candidates), none]
 
 
 def calibrated(

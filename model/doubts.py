@@ -34,7 +34,7 @@ def why_unreadable(problem: Problem) -> str | None:
 
 def no_answer(beam: Beam) -> tuple[float, str]:
     """The network's probability that there is no numeric answer, and its likeliest reason."""
-    reasons = {solution: probability for solution, probability in beam if isinstance(solution, NoAnswer)}
+    reasons = {solution: chance for solution, chance in beam.solutions if isinstance(solution, NoAnswer)}
     if not reasons:
         return 0, "No way to solve this problem was found."
     return sum(reasons.values()), _NO_ANSWER_MESSAGES[max(reasons, key=reasons.__getitem__)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from model.network.roles import RoleOdds
 from model.symbolic.answer import as_asked
 from model.symbolic.arithmetic import UndefinedValue, Value, evaluate
 from model.symbolic.binding import pointings, with_given_pi
@@ -15,7 +16,13 @@ from model.symbolic.tree import Node, solution_key
 FAILED_CHECK_WEIGHT = 0.05  # in choosing among trees of one value
 _LABELLINGS_CHECKED = 6
 
-Beam = list[tuple[Node | NoAnswer, float]]
+
+@dataclass(frozen=True)
+class Beam:
+    """What the network makes of a problem."""
+
+    solutions: list[tuple[Node | NoAnswer, float]]  # with their probabilities, likeliest first
+    roles: RoleOdds | None = None
 
 
 @dataclass(frozen=True)
@@ -26,10 +33,10 @@ class Candidate:
     failed_checks: tuple[str, ...] = ()
 
 
-def valued_trees(beam: Iterable[tuple[Node | NoAnswer, float]], problem: Problem) -> list[Candidate]:
+def valued_trees(beam: Beam, problem: Problem) -> list[Candidate]:
     """The beam's trees that work something out, and have a value."""
     found = []
-    for solution, probability in beam:
+    for solution, probability in beam.solutions:
         if isinstance(solution, Node) and solution.children:
             tree = as_asked(solution, problem)
             try:

@@ -57,7 +57,8 @@ class Solver:
         with self._lock, torch.inference_mode():
             context = decoder.context(self.network(problems), self._tables)
             search = Search(decoder, context, problems, width, floor).run(targets)
-        return [search.solutions(row) for row in range(len(problems))]
+        roles = context.reading.roles
+        return [Beam(search.solutions(row), roles[row] if roles else None) for row in range(len(problems))]
 
     def solve(self, text: str, answer: str | float | Fraction | None = None, expression: str | None = None) -> Result:
         """With the teacher's `answer`, look for a tree that reaches it; with `expression`, only label that."""
@@ -67,7 +68,7 @@ class Solver:
         key = AnswerKey.read(answer) if answer is not None and str(answer).strip() else None
         if expression and expression.strip():
             return self._label(problem, bind(parse(expression), problem), key)
-        result = self.judge(problem, self.beams([problem])[0] if problem.quantities else [])
+        result = self.judge(problem, self.beams([problem])[0] if problem.quantities else Beam([]))
         return self.with_key(result, key) if key else result
 
     def judge(self, problem: Problem, beam: Beam) -> Result:

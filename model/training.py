@@ -13,9 +13,12 @@ from tqdm import tqdm
 from model.checkpoint import own_weights
 from model.data.example import Example
 from model.hardware import bfloat16_is_faster
+from model.network.actions import readings
 from model.network.network import Network
 from model.network.search import Search
 from model.optimiser import optimisers_for
+from model.symbolic.roles import roles_in
+from model.symbolic.tree import Node
 
 WAYS_SUMMED = 6  # the likeliest labellings of an unlabelled tree, over which its probability is summed
 SAVE_EVERY = 200
@@ -34,7 +37,12 @@ class Loss(nn.Module):
         decoder, problems = self.network.decoder, [example.problem for example in examples]
         context = decoder.context(self.network(problems), decoder.tables())
         targets = [example.solution for example in examples if example.solution is not None]
-        return Search(decoder, context, problems, WAYS_SUMMED).run(targets).losses()
+        losses = Search(decoder, context, problems, WAYS_SUMMED).run(targets).losses()
+        for row, odds in enumerate(context.reading.roles):
+            if isinstance(tree := targets[row], Node):
+                effects, relations = odds.surprise(roles_in(tree, readings(problems[row])))
+                losses[row] += effects + relations
+        return losses
 
 
 def plan_batches(

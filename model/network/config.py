@@ -14,6 +14,7 @@ class Config:
     width: int = 256
     heads: int = 4
     dropout: float = 0.1
+    roles: bool = True  # our own addition, in roles.py; neither paper has it
     formula_loss_weight: float = 1.0  # FOMAS's α, InterSolver's λ
     goal_attention_weight: float = 0.2  # FOMAS's β
     # FOMAS's parts, which its ablations leave out one at a time

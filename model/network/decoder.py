@@ -12,6 +12,7 @@ from model.network.config import Config
 from model.network.guides import FomasGuide, InterSolverGuide
 from model.network.knowledge import KnowledgeSystem
 from model.network.layers import IMPOSSIBLE, Gate, NamedVectors
+from model.network.roles import Planner, RoleOdds
 
 MAX_INPUTS = 8
 
@@ -25,6 +26,8 @@ class Reading:
     quantities: Tensor  # [batch, readings, width]
     quantity_mask: Tensor  # [batch, readings]
     root_goals: Tensor  # [batch, width]
+    needed: Tensor  # [batch, readings], the chance that a solution uses the number
+    roles: list[RoleOdds]  # empty where the network does not predict them
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class Nodes:
     concepts: Tensor  # [nodes, width], inherited from the formula above
     confidence: Tensor  # [nodes], with which that formula was selected
     used: Tensor  # [nodes, readings], 1 for a number that the tree already holds
+    waiting: Tensor  # [nodes], the goals that are open, this one among them
     is_root: bool
 
 
@@ -93,6 +97,7 @@ class TreeDecoder(nn.Module):
         self.direct = nn.Linear(width, width)
         self.used_marker = nn.Parameter(torch.zeros(width))
         self.sub_goal, self.merge = Gate(3, width), Gate(2, width)
+        self.planner = Planner(width) if config.roles else None
 
         self.intersolver = InterSolverGuide(config, variants, encoder_width) if config.uses_intersolver else None
         self.knowledge = KnowledgeSystem(config, variants, encoder_width) if config.uses_fomas else None
@@ -119,12 +124,16 @@ class TreeDecoder(nn.Module):
         return Context(reading, tables, keys, values, seen)
 
     def _attend(self, nodes: Nodes, context: Context) -> Tensor:
-        queries = self.query(nodes.goals).unflatten(-1, (self.config.heads, 1, -1))
-        mask = context.reading.word_mask[nodes.problems, None, None]
+        goals, reading = nodes.goals, context.reading
+        if self.planner:
+            quantities, needed = reading.quantities[nodes.problems], reading.needed[nodes.problems]
+            goals = self.planner(goals, quantities, needed, nodes.used, nodes.waiting)
+        queries = self.query(goals).unflatten(-1, (self.config.heads, 1, -1))
+        mask = reading.word_mask[nodes.problems, None, None]
         keys, values = (part.index_select(0, nodes.problems) for part in (context.keys, context.values))
         weights = (queries @ keys.mT / keys.shape[-1] ** 0.5).masked_fill(~mask, IMPOSSIBLE).softmax(-1)
         seen = (weights @ values).flatten(1)
-        return self.norm(nodes.goals + seen + self.think(self.dropout(torch.cat([nodes.goals, seen], -1))))
+        return self.norm(goals + seen + self.think(self.dropout(torch.cat([goals, seen], -1))))
 
     def _symbol_logits(self, queries: Tensor, nodes: Nodes, context: Context) -> Tensor:
         """Operators, constants, reasons for no answer, then the problem's numbers: [nodes, symbols]."""

@@ -11,6 +11,7 @@ from model.network.config import Config
 from model.network.decoder import Reading, TreeDecoder
 from model.network.encoder import Encoder, masked_mean, span_masks
 from model.network.layers import NamedVectors
+from model.network.roles import RoleOdds, RoleReader
 from model.symbolic.quantities import Problem
 from model.symbolic.tree import Node
 
@@ -45,6 +46,7 @@ class Network(nn.Module):
         self.quantity = nn.Sequential(nn.Linear(wide, 2 * width), nn.GELU(), nn.Linear(2 * width, width))
         self.features = nn.Embedding(len(_KINDS) + 2 * _RANKS, width)
         nn.init.normal_(self.features.weight, std=0.1)
+        self.roles = RoleReader(wide, width) if config.roles else None
         self.decoder = TreeDecoder(config, self.actions, wide)
 
     def named_vectors(self) -> dict[str, NamedVectors]:
@@ -68,8 +70,13 @@ class Network(nn.Module):
                 for problem, row in zip(problems, spans, strict=True)
             ]
         )
-        quantities = self.quantity(masked_mean(tokens, covered)) + self.features(features).sum(2)
-        counts = offsets.new_tensor([len(row) for row in spans])
-        quantity_mask = torch.arange(covered.shape[1], device=counts.device) < counts[:, None]
+        words, features = masked_mean(tokens, covered), self.features(features).sum(2)
+        quantities, counts = self.quantity(words) + features, [len(row) for row in spans]
+        quantity_mask = torch.arange(covered.shape[1], device=mask.device) < offsets.new_tensor(counts)[:, None]
+        roles: list[RoleOdds] = []
+        needed = quantity_mask.float()
+        if self.roles:
+            roles, needed, markers = self.roles(words, features, quantity_mask, counts)
+            quantities = quantities + markers
         root_goals = self.root(masked_mean(tokens, mask[:, None])[:, 0])
-        return Reading(self.word(tokens), mask, quantities, quantity_mask, root_goals)
+        return Reading(self.word(tokens), mask, quantities, quantity_mask, root_goals, needed, roles)

@@ -106,15 +106,17 @@ class Search:
         problems = torch.tensor([hypothesis.problem for hypothesis in live], device=self.memory.device)
         numbers = range(self.actions.first_quantity, self.actions.first_quantity + reading.quantities.shape[1])
         used = self.memory.new_tensor([[action in item.actions for action in numbers] for item in live])
+        inputs = self.actions.input_counts
+        waiting = used.new_tensor([1 + sum(inputs[at.variant] - at.filled - 1 for at in item.stack) for item in live])
         if not live[0].actions:
             goals = reading.root_goals
-            return Nodes(problems, goals, torch.zeros_like(goals), goals.new_zeros(len(live)), used, is_root=True)
+            return Nodes(problems, goals, torch.zeros_like(goals), torch.zeros_like(waiting), used, waiting, True)
         frames = [hypothesis.stack[-1] for hypothesis in live]
         concepts = self.context.tables.slots[[self.decoder.first_slots[item.variant] + item.filled for item in frames]]
         states, summaries = self.memory[problems.new_tensor([(item.state, item.summary) for item in frames])].unbind(1)
         goals = self.decoder.sub_goal(concepts, states, summaries)
         confidence = self.memory.new_tensor([frame.confidence for frame in frames])
-        return Nodes(problems, goals, concepts, confidence, used, is_root=False)
+        return Nodes(problems, goals, concepts, confidence, used, waiting, is_root=False)
 
     def _free_moves(self, live: list[Hypothesis], log_probabilities: Tensor) -> list[_Move]:
         totals = log_probabilities + torch.tensor([hypothesis.log_probability for hypothesis in live])[:, None]

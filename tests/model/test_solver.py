@@ -7,6 +7,7 @@ import pytest
 
 from model.calibrate import fit_weights
 from model.data.bank import classroom, read_line
+from model.ranking import Beam
 from model.report import wilson_interval
 from model.scoring import outcomes
 from model.symbolic.answer_key import AnswerKey
@@ -24,7 +25,8 @@ def solver(engine):
 
 def judged(solver, beam, text=TEXT):
     examples = {read_line("id", f"topic\t{text}\t{solution}"): probability for solution, probability in beam.items()}
-    return solver.judge(next(iter(examples)).problem, [(item.solution, share) for item, share in examples.items()])
+    solutions = [(item.solution, share) for item, share in examples.items()]
+    return solver.judge(next(iter(examples)).problem, Beam(solutions))
 
 
 def test_trees_of_one_value_add_up(solver):
@@ -51,7 +53,7 @@ def test_a_division_by_zero_is_dropped(solver):
     broken = parse_solution("equal_groups.size(total=12, groups=take_from.left(start=8, taken=8))")
     assert (
         judged(solver, {RIGHT: 0.1}).tree
-        == solver.judge(example.problem, [(broken, 0.9), (example.solution, 0.1)]).tree
+        == solver.judge(example.problem, Beam([(broken, 0.9), (example.solution, 0.1)])).tree
     )
 
 

@@ -42,16 +42,17 @@ def test_each_guide_overfits_a_tiny_set(tiny_config, tiny_encoder, guide):
     fit(network, [EXAMPLES] * 90, 1e-2, torch.device("cpu"), cool_down=0.3)
     beams = Solver(Checkpoint(guide, network), "cpu").beams([example.problem for example in EXAMPLES])
     written = solution_key if guide == "none" else solution_text
-    assert [written(beam[0][0]) for beam in beams[:-1]] == [written(example.solution) for example in EXAMPLES[:-1]]
-    assert beams[-1][0][0] is NoAnswer.not_a_number
-    assert all(0.5 < sum(probability for _, probability in beam) < 1.0001 for beam in beams)
+    assert [written(beam.solutions[0][0]) for beam in beams[:-1]] == [written(example.solution) for example in EXAMPLES[:-1]]
+    assert beams[-1].solutions[0][0] is NoAnswer.not_a_number
+    assert all(0.5 < sum(probability for _, probability in beam.solutions) < 1.0001 for beam in beams)
 
 
 def test_an_unlabelled_tree_is_learnt_with_some_formula(tiny_config, tiny_encoder):
     network = new_network(tiny_config, tiny_encoder)
     bare = [replace(example, solution=example.solution.bare()) for example in EXAMPLES[:3]]
     fit(network, [bare] * 70, 1e-2, torch.device("cpu"), cool_down=0.3)
-    trees = [beam[0][0] for beam in Solver(Checkpoint("bare", network), "cpu").beams([item.problem for item in bare])]
+    beams = Solver(Checkpoint("bare", network), "cpu").beams([item.problem for item in bare])
+    trees = [beam.solutions[0][0] for beam in beams]
     assert [solution_key(tree) for tree in trees] == [solution_key(example.solution) for example in bare]
     assert all(tree.variant for tree in trees)
 
@@ -66,10 +67,10 @@ def test_labelling_keeps_the_expression(untrained):
     examples = training_bank("batch1_money")[:30]
     beams = untrained.beams([item.problem for item in examples], 4, [item.solution.bare() for item in examples])
     for example, beam in zip(examples, beams, strict=True):
-        assert {solution_key(tree) for tree, _ in beam} == {solution_key(example.solution)}
+        assert {solution_key(tree) for tree, _ in beam.solutions} == {solution_key(example.solution)}
 
 
 def test_a_problem_scores_the_same_alone_and_in_a_batch(untrained):
     problems, targets = [item.problem for item in EXAMPLES[:3]], [item.solution for item in EXAMPLES[:3]]
-    together = untrained.beams(problems, 4, targets)[2][0][1]
-    assert untrained.beams(problems[2:], 4, targets[2:])[0][0][1] == pytest.approx(together, rel=1e-3)
+    together = untrained.beams(problems, 4, targets)[2].solutions[0][1]
+    assert untrained.beams(problems[2:], 4, targets[2:])[0].solutions[0][1] == pytest.approx(together, rel=1e-3)
