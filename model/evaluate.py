@@ -46,8 +46,8 @@ def _tables(scored: dict[str, list[Outcome]]) -> str:
 def main(checkpoint: Path, names: tuple[str, ...], keys: str, out: Path, data_dir: Path, device: str) -> None:
     """Print percentages by set, topic and number of steps, each with its 95% interval."""
     with plain_errors():
-        sets = {name: list(SETS[name](data_dir)) for name in names}
         solver = Solver.load(checkpoint, device)
+        sets = {name: list(SETS[name](data_dir)) for name in names}
         scored = {name: list(outcomes(solver, examples, name, name == keys)) for name, examples in sets.items()}
     click.echo(_tables(scored).encode())  # as UTF-8: a Windows pipe may have no dash otherwise
     out.mkdir(parents=True, exist_ok=True)

@@ -16,6 +16,14 @@ from explainer.web.page import TITLE, mount_page
 from model.errors import ExplainerError, InputError
 
 
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """An open page keeps a stream that never ends, and uvicorn would wait for it."""
+        for connection in list(self.server_state.connections):
+            connection.transport.close()
+        await super().shutdown(sockets)
+
+
 def create_app(engine: Engine) -> FastAPI:
     app = FastAPI(title=TITLE, version=version("word-problem-explainer"), docs_url=None, redoc_url=None)
     add_api(app, engine)
@@ -51,4 +59,4 @@ def serve(host: str, port: int, open_browser: bool, device: str) -> None:
         click.echo("There is no password: anyone who can reach this address can use it.", err=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
+    _Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
