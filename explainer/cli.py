@@ -7,7 +7,9 @@ from typing import Any
 import click
 
 from explainer.engine import Engine
+from explainer.stored_commands import corrections, models
 from model.commands import device_option, plain_errors
+from model.shelf import Shelf
 
 
 class _ServeByDefault(click.Group):
@@ -41,6 +43,7 @@ def _as_text(record: dict[str, Any]) -> str:
         return f"Not solved. {record['message']}"
     sure = record["status"] == "confident"
     lines = [f"{'' if sure else 'Unsure. '}{record['message']}", ""] if record["message"] else []
+    lines += ["From your correction.", ""] if record["source"] == "correction" else []
     for number, step in enumerate(record["steps"], 1):
         lines += [f"{number}. {step['formula']}", f"   {step['work']}", f"   {step['sentence']}"]
     checked = "" if any(check["result"] == "failed" for check in record["checks"]) else "  (arithmetic checked)"
@@ -55,18 +58,26 @@ def _as_text(record: dict[str, Any]) -> str:
 @click.option("--expression", help="Your own working, such as '10 - 1.25*6'. The solver only names its formulas.")
 @click.option("--json", "as_json", is_flag=True, help="Print the whole record as JSON.")
 @click.option("--svg", type=click.Path(dir_okay=False, path_type=Path), help="Write the tree to this file.")
-@click.option(
-    "--no-corrections", is_flag=True, expose_value=False, help="Use the model alone, as this version always does."
-)
+@click.option("--no-corrections", is_flag=True, help="Use the model alone, without looking up a saved correction.")
 @device_option
-def solve(text: str, answer: str | None, expression: str | None, as_json: bool, svg: Path | None, device: str) -> None:
+def solve(
+    text: str,
+    answer: str | None,
+    expression: str | None,
+    as_json: bool,
+    svg: Path | None,
+    no_corrections: bool,
+    device: str,
+) -> None:
     """Solve one problem."""
     from explainer.drawing import draw
     from explainer.record import to_record
     from model.symbolic.measures import Measures
 
     with plain_errors():
-        result = Engine(device).solve(text, answer, expression)
+        result = Engine(device).solve(text, answer, expression, not no_corrections)
+        if news := Shelf().news():
+            click.echo(news, err=True)
     record = to_record(result)
     output = json.dumps(record) if as_json else _as_text(record)
     click.echo(output.encode())  # as UTF-8: a Windows pipe has no − or ≈ otherwise
@@ -77,3 +88,29 @@ def solve(text: str, answer: str | None, expression: str | None, as_json: bool, 
             svg.write_text(draw(Measures(result.tree, result.problem)), "utf-8")
         except OSError as error:
             raise click.FileError(str(svg), error.strerror) from error
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("text")
+@click.option("--expression", required=True, help="The right working, such as '10 - 1.25*6'.")
+@device_option
+def correct(text: str, expression: str, device: str) -> None:
+    """Save the right working of a problem. The model names its formulas."""
+    from explainer.draft import Draft
+    from explainer.record import to_record
+    from model.corrections.store import Store
+
+    with plain_errors():
+        store, engine = Store(), Engine(device)
+        store.corrections()  # a file that cannot be read is named before the model loads
+        draft = Draft(engine.solve(text)).typing(expression, engine.load())
+        correction_id = draft.save(store, engine.load())
+    record = to_record(draft.result)
+    if draft.warning:
+        click.echo(draft.warning, err=True)
+        record["message"] = record["message"] if record["status"] != "confident" else None
+    click.echo(f"{_as_text(record)}\nSaved as correction {correction_id}.".encode())
+
+
+main.add_command(corrections)
+main.add_command(models)

@@ -66,7 +66,7 @@ def to_record(result: Result) -> Record:
         "answer": tree and _answer(tree, problem),
         "steps": [
             {"formula_id": step.formula_id, "formula": step.formula, "work": step.work, "sentence": step.sentence}
-            for step in (steps_of(Measures(tree, problem)) if tree else [])
+            for step in (steps_of(Measures(tree, problem), result.sentences) if tree else [])
         ],
         "tree": tree and _tree(tree, problem),
         "checks": [asdict(check) for check in result.checks],

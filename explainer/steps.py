@@ -1,11 +1,13 @@
 """A tree as numbered steps: the formula, the formula with the numbers put in, and one plain sentence."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from explainer.sentences import last_step_words, sentence
 from explainer.values import digits_of
 from model.symbolic.answer import LastStep, answer_of
 from model.symbolic.catalogue import variant_of
+from model.symbolic.labels import solution_text
 from model.symbolic.measures import Measures
 from model.symbolic.printing import leaf_text, number_markup, to_markup, to_text
 from model.symbolic.tree import Node
@@ -20,6 +22,11 @@ class Step:
     work_markup: str  # MathML
     sentence: str
     nodes: tuple[Node, ...]  # where it stands in the tree: nowhere for a last step that gives the form asked for
+
+    @property
+    def key(self) -> str:
+        """What a teacher's wording of this step is stored under."""
+        return solution_text(self.nodes[0]) if self.nodes else f"{self.formula_id} {self.work}"
 
 
 def _ungrouped(node: Node, measures: Measures) -> str:
@@ -62,11 +69,12 @@ def _last_step(last: LastStep, answer_text: str) -> Step:
     return Step(f"answer_{last.kind}", name, formula, f"{last.before} {sign} {last.after}", markup, said, ())
 
 
-def steps_of(measures: Measures) -> list[Step]:
+def steps_of(measures: Measures, sentences: Mapping[str, str] | None = None) -> list[Step]:
     """A formula of several operators is one step, and a subtree that is used twice is worked out once."""
     distinct: dict[Node, list[Node]] = {}
     for node in measures.tree.steps():
         distinct.setdefault(replace(node, concept=None), []).append(node)
     steps = [_formula_step(nodes, measures) for nodes in distinct.values()]
     answer = answer_of(measures)
-    return [*steps, _last_step(answer.last_step, answer.text)] if answer.last_step else steps
+    steps += [_last_step(answer.last_step, answer.text)] if answer.last_step else []
+    return [replace(step, sentence=sentences.get(step.key, step.sentence)) for step in steps] if sentences else steps

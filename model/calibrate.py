@@ -7,28 +7,26 @@ import click
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from model.checkpoint import read_settings, write_settings
+from model.checkpoint_files import read_settings, write_settings
 from model.commands import FOLDER, data_dir_option, device_option, plain_errors
-from model.confidence import UNCALIBRATED, Evidence, evidence
+from model.confidence import UNCALIBRATED, Evidence, evidence, score
 from model.data.example import Example
 from model.data.splits import CALIBRATION_SETS, VALIDATION_SETS
 from model.network.layers import IMPOSSIBLE
-from model.ranking import rank, valued_trees
+from model.ranking import Beam, rank, valued_trees
 from model.scoring import beams_of, is_right
 from model.solver import Solver
 
 _PULL_TO_UNCALIBRATED = 0.5  # keeps the weight of rare evidence finite
+_SMALLEST_SCALE = 0.1
 
 Case = tuple[list[Evidence], int]  # a problem's evidence, and the row that is right
 
 
-def cases_of(solver: Solver, examples: Sequence[Example]) -> list[Case]:
-    cases = []
-    for example, beam in beams_of(solver, examples, "calibrating"):
-        candidates = rank(valued_trees(beam, example.problem), example.problem)
-        right = (row for row, candidate in enumerate(candidates) if is_right(candidate.tree, example))
-        cases.append((evidence(candidates, beam, example.problem), next(right, len(candidates))))
-    return cases
+def case_of(example: Example, beam: Beam) -> Case:
+    candidates = rank(valued_trees(beam, example.problem), example.problem)
+    right = (row for row, candidate in enumerate(candidates) if is_right(candidate.tree, example))
+    return evidence(candidates, beam, example.problem), next(right, len(candidates))
 
 
 def fit_weights(cases: Sequence[Case]) -> Evidence:
@@ -54,10 +52,31 @@ def fit_weights(cases: Sequence[Case]) -> Evidence:
     return {name: round(weight, 3) for name, weight in zip(names, weights.tolist(), strict=True)}
 
 
+def adjusted(weights: Evidence, before: Sequence[Case], after: Sequence[Case]) -> Evidence:
+    """The weights for a network that has been changed, from its cases on the same problems before and after.
+
+    Fitting afresh would tune them to these problems alone. So a scale and an offset for "none" are fitted on each
+    side, and only their difference is applied.
+    """
+
+    def scale_and_offset(cases: Sequence[Case]) -> tuple[float, float]:
+        def reduced(row: Evidence) -> Evidence:
+            return {"log_probability": score(row, weights), "none": row.get("none", 0)}  # which starts from 1
+
+        fitted = fit_weights([([*map(reduced, rows)], right) for rows, right in cases])
+        return max(fitted["log_probability"], _SMALLEST_SCALE), fitted["none"]
+
+    (old_scale, old_offset), (scale, offset) = map(scale_and_offset, (before, after))
+    scaled = {name: weight * scale / old_scale for name, weight in weights.items()}
+    scaled["none"] = scaled.get("none", 0) + (offset - old_offset) / old_scale
+    return {name: round(weight, 3) for name, weight in scaled.items()}
+
+
 def calibrate(folder: Path, sets: Sequence[str], data_dir: Path, device: str = "auto") -> Evidence:
     """Fit the weights on some validation sets, and store them in the checkpoint."""
     examples = [example for name in sets for example in VALIDATION_SETS[name](data_dir)]
-    weights = fit_weights(cases_of(Solver.load(folder, device), examples))
+    beams = beams_of(Solver.load(folder, device), examples, "calibrating")
+    weights = fit_weights([case_of(example, beam) for example, beam in beams])
     write_settings(folder, read_settings(folder) | {"calibration": {"sets": list(sets), "weights": weights}})
     return weights
 

@@ -1,20 +1,20 @@
 """A checkpoint folder: `config.json`, and the adapters and the decoder in `weights.safetensors`."""
 
-import json
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
 
+from model.checkpoint_files import FORMAT, read_settings, write_settings
 from model.confidence import UNCALIBRATED, Evidence
 from model.errors import InputError
 from model.network.config import Config
 from model.network.network import Network
 from model.pretrained import Progress, fetch_encoder
-
-FORMAT = 1
 
 
 @dataclass
@@ -29,18 +29,23 @@ class Checkpoint:
         weights = {
             key: tensor.to("cpu", torch.float16).contiguous() for key, tensor in own_weights(self.network).items()
         }
-        save_file(weights, folder / "weights.safetensors")
+        (folder / "weights.safetensors").write_bytes(save(weights))
         rows = {name: list(vectors.descriptions) for name, vectors in self.network.named_vectors().items()}
         settings = {"format": FORMAT, "name": self.name, "network": asdict(self.network.config)}
         settings |= {"recipes": self.recipes, "rows": rows}
         write_settings(folder, settings | {"calibration": {"sets": [], "weights": self.calibration}})
 
     @staticmethod
-    def load(folder: Path, progress: Progress | None = None) -> "Checkpoint":
+    def load(folder: Path, progress: Progress | None = None, own_formulas: Sequence[str] = ()) -> "Checkpoint":
+        """`own_formulas` are added to those that it knows."""
         settings = read_settings(folder)
         config = Config(**settings["network"])
+        config = replace(config, own_formulas=tuple(dict.fromkeys([*config.own_formulas, *own_formulas])))
+        try:
+            weights = load_file(folder / "weights.safetensors")
+        except SafetensorError as error:
+            raise InputError(f"The weights in {folder} are damaged.") from error
         network = Network(config, fetch_encoder(config.encoder, progress)).eval()
-        weights = load_file(folder / "weights.safetensors")
         for name, vectors in network.named_vectors().items():
             readings, offsets = f"{name}.readings", f"{name}.offsets"
             weights[readings], weights[offsets] = vectors.aligned(
@@ -57,16 +62,3 @@ def own_weights(network: Network) -> dict[str, torch.Tensor]:
     return {
         key: tensor for key, tensor in network.state_dict().items() if not key.startswith("encoder.") or "lora_" in key
     }
-
-
-def write_settings(folder: Path, settings: dict[str, Any]) -> None:
-    (folder / "config.json").write_text(json.dumps(settings, indent=1, ensure_ascii=False) + "\n", "utf-8")
-
-
-def read_settings(folder: Path) -> dict[str, Any]:
-    if not all((folder / name).is_file() for name in ("config.json", "weights.safetensors")):
-        raise InputError(f"{folder} is not a checkpoint: it needs config.json and weights.safetensors.")
-    settings: dict[str, Any] = json.loads((folder / "config.json").read_text("utf-8"))
-    if settings["format"] > FORMAT:
-        raise InputError(f"The checkpoint in {folder} was made by a newer version of this program. Upgrade to use it.")
-    return settings

@@ -82,12 +82,20 @@ def evidence(candidates: Sequence[Candidate], beam: Beam, problem: Problem) -> l
     return [*(_evidence_for(item, problem) | _role_evidence(item, beam, problem) for item in candidates), none]
 
 
+def score(row: Evidence, weights: Mapping[str, float]) -> float:
+    return sum(weights.get(name, 0) * amount for name, amount in row.items())
+
+
+def chances(rows: Sequence[Evidence], weights: Mapping[str, float]) -> list[float]:
+    scores = [score(row, weights) for row in rows]
+    odds = [math.exp(item - max(scores)) for item in scores]
+    return [odd / sum(odds) for odd in odds]
+
+
 def calibrated(
     candidates: Sequence[Candidate], beam: Beam, problem: Problem, weights: Mapping[str, float]
 ) -> list[Candidate]:
     """The candidates with their chance of being right as their probability, likeliest first."""
-    rows = evidence(candidates, beam, problem)
-    scores = [sum(weights.get(name, 0) * amount for name, amount in row.items()) for row in rows]
-    odds = [math.exp(score - max(scores)) for score in scores]
-    weighed = [replace(item, probability=odd / sum(odds)) for item, odd in zip(candidates, odds, strict=False)]
+    odds = chances(evidence(candidates, beam, problem), weights)
+    weighed = [replace(item, probability=odd) for item, odd in zip(candidates, odds, strict=False)]
     return sorted(weighed, key=lambda candidate: -candidate.probability)

@@ -8,7 +8,7 @@ from model.ranking import Beam, Candidate
 from model.symbolic.no_answer import NoAnswer
 from model.symbolic.quantities import Problem
 
-_NO_ANSWER_MESSAGES = {
+NO_ANSWER_MESSAGES = {
     NoAnswer.missing_fact: "A fact seems to be missing. Check that the whole problem was pasted.",
     NoAnswer.not_a_number: "This question does not seem to ask for a number, and only those can be solved.",
     NoAnswer.not_a_problem: "This does not look like an English word problem. Check that its question was pasted too.",
@@ -28,7 +28,7 @@ def why_unreadable(problem: Problem) -> str | None:
     if problem.quantities:
         return None
     if re.search(r"\d:\d\d|\d ?[ap]\.?m\b|o'clock", problem.clean_text):
-        return _NO_ANSWER_MESSAGES[NoAnswer.clock_time]
+        return NO_ANSWER_MESSAGES[NoAnswer.clock_time]
     return "No quantities were found in this text. Paste a problem that has its numbers, in digits or in words."
 
 
@@ -37,7 +37,7 @@ def no_answer(beam: Beam) -> tuple[float, str]:
     reasons = {solution: chance for solution, chance in beam.solutions if isinstance(solution, NoAnswer)}
     if not reasons:
         return 0, "No way to solve this problem was found."
-    return sum(reasons.values()), _NO_ANSWER_MESSAGES[max(reasons, key=reasons.__getitem__)]
+    return sum(reasons.values()), NO_ANSWER_MESSAGES[max(reasons, key=reasons.__getitem__)]
 
 
 def why_unsure(candidates: Sequence[Candidate], beam: Beam, problem: Problem) -> str:

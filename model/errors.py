@@ -9,5 +9,9 @@ class InputError(ExplainerError, ValueError):
     """The input is refused."""
 
 
+class StorageError(ExplainerError):
+    """What the user stored cannot be read, or cannot be added to."""
+
+
 class DownloadError(ExplainerError):
     """An encoder or a data set could not be fetched."""

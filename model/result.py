@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from model.ranking import Candidate
@@ -29,6 +29,7 @@ class Result:
     checks: tuple[Check, ...] = ()
     alternatives: tuple[Candidate, ...] = ()
     language: str = "en"
+    sentences: Mapping[str, str] = field(default_factory=dict, hash=False)  # a teacher's wording of some steps
 
     @property
     def readings(self) -> list[Candidate]:
@@ -47,6 +48,9 @@ class Result:
     def picking(self, alternative: int) -> Result:
         """The teacher's choice of one of the alternatives."""
         return self.showing(self.alternatives[alternative], self.readings, "teacher")
+
+    def noting(self, note: str) -> Result:
+        return replace(self, message=f"{self.message} {note}" if self.message else note)
 
     def doubted(self, why: str) -> Result:
         return replace(self, status="unsure", message=why)

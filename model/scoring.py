@@ -42,7 +42,7 @@ class Outcome:
 
 def beams_of(solver: Solver, examples: Sequence[Example], label: str = "") -> Iterator[tuple[Example, Beam]]:
     by_length = sorted(examples, key=lambda example: len(example.problem.encoder_text))
-    for start in tqdm(range(0, len(by_length), _BATCH_SIZE), label, unit="batch", leave=False):
+    for start in tqdm(range(0, len(by_length), _BATCH_SIZE), label, unit="batch", leave=False, disable=not label):
         batch = by_length[start : start + _BATCH_SIZE]
         yield from zip(batch, solver.beams([example.problem for example in batch]), strict=True)
 

@@ -1,6 +1,8 @@
 """From a problem's text to a checked, labelled tree, with how sure we are of it."""
 
+import math
 import threading
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -11,6 +13,8 @@ import torch
 from model import doubts
 from model.checkpoint import Checkpoint
 from model.confidence import calibrated
+from model.corrections.correction import Correction
+from model.corrections.recall import Recalled, recall
 from model.errors import InputError
 from model.hardware import choose_device
 from model.network.search import NEGLIGIBLE, Search
@@ -22,6 +26,8 @@ from model.symbolic.answer_key import AnswerKey
 from model.symbolic.arithmetic import UndefinedValue, evaluate, same_value
 from model.symbolic.binding import bind, unexplained_numbers
 from model.symbolic.checks import Check
+from model.symbolic.labels import solution_text
+from model.symbolic.no_answer import NoAnswer
 from model.symbolic.parser import parse
 from model.symbolic.printing import leaf_text
 from model.symbolic.quantities import Problem, read_problem
@@ -32,6 +38,7 @@ KEY_BEAM_WIDTH = 300
 CONFIDENT = 0.9  # docs/model.md gives how often a result above this is right
 WORTH_OFFERING = 0.005
 LUCK = 0.04  # the assumed chance that a wrong reading reaches the key
+_OWN_STEP_ODDS = 100
 
 
 class Solver:
@@ -60,16 +67,50 @@ class Solver:
         roles = context.reading.roles
         return [Beam(search.solutions(row), roles[row] if roles else None) for row in range(len(problems))]
 
-    def solve(self, text: str, answer: str | float | Fraction | None = None, expression: str | None = None) -> Result:
+    def solve(
+        self,
+        text: str,
+        answer: str | float | Fraction | None = None,
+        expression: str | None = None,
+        corrections: Sequence[Correction] = (),
+    ) -> Result:
         """With the teacher's `answer`, look for a tree that reaches it; with `expression`, only label that."""
         problem = read_problem(text)
         if not text.strip():
             raise InputError("Paste a word problem first.")
         key = AnswerKey.read(answer) if answer is not None and str(answer).strip() else None
+        recalled = recall(text, corrections) if corrections else None
+        problem = recalled.problem if recalled else problem
         if expression and expression.strip():
-            return self._label(problem, bind(parse(expression), problem), key)
-        result = self.judge(problem, self.beams([problem])[0] if problem.quantities else Beam([]))
-        return self.with_key(result, key) if key else result
+            return self.label(problem, bind(parse(expression), problem), key)
+        if recalled:
+            return self._as_corrected(recalled, key)
+        return self.with_key(self.read(problem), key) if key else self.read(problem)
+
+    def read(self, problem: Problem) -> Result:
+        """The network's own result."""
+        return self.judge(problem, self.beams([problem])[0] if problem.quantities else Beam([]))
+
+    def _as_corrected(self, recalled: Recalled, key: AnswerKey | None) -> Result:
+        problem, trees = recalled.problem, recalled.solutions
+        result = Result(problem, self.name, source="correction", sentences=recalled.sentences)
+        if isinstance(trees, NoAnswer):
+            return result.noting(doubts.NO_ANSWER_MESSAGES[trees])
+        reaching = [tree for tree in trees if key and key.fit(tree, problem)]
+        borne_out = reaching
+        if not reaching and (len(trees) > 1 or recalled.doubt) and (own := self.read(problem)).status == "confident":
+            borne_out = [tree for tree in trees if evaluate(tree) == own.readings[0].value]
+        trees = borne_out or trees
+        best, *others = rank([Candidate(tree, evaluate(tree), 1 / len(trees)) for tree in trees], problem)
+        result = result.showing(best, others, "correction")
+        if key and not reaching:
+            disagrees = f"Your answer, {key.text}, disagrees with your saved correction. Check the key for a typo."
+            return self.with_key(result, key).doubted(disagrees)
+        doubt = "It is unclear which of them stands for which." if others else None if borne_out else recalled.doubt
+        if doubt:
+            result = replace(result, confidence=min(0.5, result.confidence))
+            return result.doubted(f"This follows your correction of the problem with other numbers. {doubt}")
+        return result
 
     def judge(self, problem: Problem, beam: Beam) -> Result:
         """The result that a beam amounts to."""
@@ -125,14 +166,29 @@ class Solver:
             found += rank(fitting([item for item in wider if item.value not in known]), own.problem)
         return max(found, key=lambda item: item.probability, default=None)
 
-    def _label(self, problem: Problem, bare: Node, key: AnswerKey | None) -> Result:
+    def labellings(self, problem: Problem, bare: Node, width: int = BEAM_WIDTH) -> Beam:
+        """Led down a tree that it does not believe in, the network picks odd formulas. So a step counts for more if
+        it also stands in one of the network's own trees."""
+        own: Counter[str] = Counter()
+        for tree, chance in self.beams([problem])[0].solutions:
+            own.update({solution_text(step): chance for step in tree.steps()} if isinstance(tree, Node) else {})
+        weighed = [
+            (tree, chance * math.prod(1 + _OWN_STEP_ODDS * own[solution_text(step)] for step in tree.steps()))
+            for tree, chance in self.beams([problem], width, [bare])[0].solutions
+            if isinstance(tree, Node)
+        ]
+        total = sum(weight for _, weight in weighed) or 1
+        return Beam([(tree, weight / total) for tree, weight in sorted(weighed, key=lambda item: -item[1])])
+
+    def label(self, problem: Problem, bare: Node, key: AnswerKey | None = None) -> Result:
+        """A teacher's expression, with the formulas that the network picks for it."""
         unsolved = Result(problem, self.name, source="teacher")
         try:
             evaluate(bare)
         except UndefinedValue as error:
             detail = f"The expression has no value: {error}."
             return replace(unsolved, message=detail, checks=(Check("arithmetic", "failed", detail),))
-        labelled = rank(valued_trees(self.beams([problem], targets=[bare])[0], problem), problem)
+        labelled = rank(valued_trees(self.labellings(problem, bare), problem), problem)
         tree = labelled[0].tree if labelled else bare
         result = unsolved.showing(Candidate(tree, evaluate(tree), 1.0), source="teacher")
         if key and not key.fit(tree, problem):

@@ -10,7 +10,8 @@ import click
 from accelerate.utils import set_seed
 
 from model.calibrate import calibrate
-from model.checkpoint import Checkpoint, read_settings
+from model.checkpoint import Checkpoint
+from model.checkpoint_files import read_settings
 from model.commands import FOLDER, data_dir_option, device_option, plain_errors
 from model.data.bank import training_bank
 from model.data.example import Example

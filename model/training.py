@@ -73,11 +73,12 @@ def fit(
     seed: int = 0,
     state_file: Path | None = None,
     cool_down: float = 1.0,
+    progress: Callable[[float], None] | None = None,
 ) -> dict[str, float]:
     """Train in place, and return each example's latest loss, by its id.
 
     The learning rate falls to zero over the last `cool_down` of the run. Progress is kept in `state_file`, and a run
-    that finds that file goes on from it.
+    that finds that file goes on from it. `progress` is told the share that is done, in place of a progress bar.
     """
     accelerator = Accelerator(cpu=device.type == "cpu", device_placement=False)
     network.to(device)
@@ -97,8 +98,9 @@ def fit(
 
     warm_up = min(100, len(batches) // 10 + 1)
     recent: list[float] = []
+    steps = range(first_step, len(batches))
     bar = tqdm(
-        range(first_step, len(batches)), "training", len(batches), initial=first_step, unit="batch", smoothing=0.02
+        steps, "training", len(batches), initial=first_step, unit="batch", smoothing=0.02, disable=bool(progress)
     )
     for step in bar:
         set_seed((seed * 1_000_003 + step) % 2**32)  # so that a resumed run drops out the same units
@@ -114,6 +116,8 @@ def fit(
             optimiser.zero_grad()
         recent = [*recent[-99:], loss.item()]
         bar.set_postfix(loss=f"{sum(recent) / len(recent):.3f}", refresh=False)
+        if progress:
+            progress((step + 1) / len(batches))
         if state_file and (step + 1) % SAVE_EVERY == 0:
             unfinished = state_file.with_suffix(".part")
             torch.save(

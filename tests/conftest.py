@@ -6,6 +6,9 @@ from model.symbolic.labels import parse_solution
 from model.symbolic.measures import Measures
 from model.symbolic.quantities import read_problem
 
+PENS = "Pens cost $1.25 each. Ravi buys 6 and pays with $10. How much change does he get?"
+PENS_SOLUTION = "change.change(paid=10, cost=cost.total(price=1.25, quantity=6))"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 
@@ -17,7 +20,7 @@ def temporary_home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def pens():
-    return "Pens cost $1.25 each. Ravi buys 6 and pays with $10. How much change does he get?"
+    return PENS
 
 
 @pytest.fixture(scope="session")
@@ -69,3 +72,14 @@ def tiny_config(tiny_encoder):
     from model.network.config import Config
 
     return Config(encoder=str(tiny_encoder), adapter_rank=4, width=32, dropout=0)
+
+
+@pytest.fixture(scope="session")
+def correction():
+    """Gives a correction of a text, by default of the pens problem."""
+    from model.corrections.correction import Correction, ModelSaid
+
+    def make(text=PENS, solution=PENS_SOLUTION, **fields):
+        return Correction(text, solution, ModelSaid("en-1", "unsure", 0.5), **fields)
+
+    return make

@@ -10,5 +10,9 @@ for (const name of ["mouseleave", "focusout"]) element.addEventListener(name, ()
 
 element.addEventListener("click", (event) => {
   const button = event.target.closest("[data-reading]");
-  if (button) trigger("click", { reading: Number(button.dataset.reading) });
+  const step = event.target.closest(".tree :is(.step, .inherited)");
+  const quantity = event.target.closest("[data-key^=q]");
+  if (button) trigger("click", { part: "reading", index: Number(button.dataset.reading) });
+  else if (step) trigger("click", { part: "step", index: Number(step.dataset.key.slice(1)) - 1 });
+  else if (quantity) trigger("click", { part: "quantity", index: Number(quantity.dataset.key.slice(1)) });
 });

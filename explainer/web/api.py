@@ -1,15 +1,17 @@
-"""`POST /api/explain` and `GET /healthz`."""
+"""`POST /api/explain`, `GET /api/corrections.jsonl` and `GET /healthz`."""
 
 import json
 from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel, StrictFloat, StrictStr
 
 from explainer.engine import Engine
 from explainer.record import to_record
+from model.corrections.exchange import exported
+from model.corrections.store import Store
 from model.errors import ExplainerError, InputError
 
 
@@ -30,6 +32,11 @@ def add_api(app: FastAPI, engine: Engine) -> None:
     @app.post("/api/explain")
     def explain(request: ExplainRequest) -> JSONResponse:
         return AsciiResponse(to_record(engine.solve(request.text, request.answer, request.expression)))
+
+    @app.get("/api/corrections.jsonl")
+    def export() -> Response:
+        headers = {"Content-Disposition": "attachment", "Cache-Control": "no-store"}
+        return Response(exported(Store()), headers=headers, media_type="application/jsonl")
 
     @app.get("/healthz")
     async def health() -> JSONResponse:

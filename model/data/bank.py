@@ -1,6 +1,7 @@
 """The project's own problems: the bank in `assets/bank/` and the classroom sets in `assets/validation/`."""
 
 import json
+import random
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from model.symbolic.quantities import read_problem
 from model.symbolic.tree import Node
 
 BANK = ASSETS / "bank" / "en"
-_NO_ANSWERS = {f"no_answer.{reason.name}": reason for reason in NoAnswer}
+NO_ANSWERS = {f"no_answer.{reason.name}": reason for reason in NoAnswer}
 
 
 def read_line(example_id: str, line: str) -> Example:
@@ -26,19 +27,22 @@ def read_line(example_id: str, line: str) -> Example:
         raise InputError("Expected a topic, a text and a solution, separated by tabs.")
     topic, text, solution = columns
     problem = read_problem(text)
-    if solution in _NO_ANSWERS:
-        return Example(example_id, problem, _NO_ANSWERS[solution], None, topic)
+    if solution in NO_ANSWERS:
+        return Example(example_id, problem, NO_ANSWERS[solution], None, topic)
     tree = bind(parse_solution(solution), problem)
     if missing := unexplained_numbers(tree):
         raise InputError(f"{leaf_text(missing[0])} is neither in the text nor a known constant.")
     return Example(example_id, problem, tree, float(evaluate(tree)), topic)
 
 
+def written_solution(solution: Node | NoAnswer) -> str:
+    return solution_text(solution) if isinstance(solution, Node) else f"no_answer.{solution.name}"
+
+
 def line_of(example: Example) -> str:
     """What `read_line` reads back to the same example."""
-    solution = example.solution
-    written = solution_text(solution) if isinstance(solution, Node) else str(solution).replace("NoAnswer", "no_answer")
-    return f"{example.topic}\t{example.problem.text}\t{written}"
+    assert example.solution is not None
+    return f"{example.topic}\t{example.problem.text}\t{written_solution(example.solution)}"
 
 
 def numbered_lines(path: Path) -> list[tuple[int, str]]:
@@ -64,6 +68,13 @@ def read_bank_file(path: Path) -> list[Example]:
 def training_bank(pattern: str = "*") -> list[Example]:
     paths = [path for path in sorted((BANK / "train").glob("*.tsv")) if fnmatch(path.stem, pattern)]
     return [example for path in paths for example in read_bank_file(path)]
+
+
+def training_sample(count: int, seed: int) -> list[Example]:
+    """Drawn before they are parsed, as parsing the whole bank takes a minute."""
+    paths = sorted((BANK / "train").glob("*.tsv"))
+    lines = [(f"{path.stem}:{number}", line) for path in paths for number, line in numbered_lines(path)]
+    return [read_line(*line) for line in random.Random(seed).sample(lines, count)]
 
 
 def held_out_bank() -> list[Example]:

@@ -9,8 +9,9 @@ from dataclasses import replace
 
 from model.symbolic.binding import constants, same_number, with_given_pi
 from model.symbolic.catalogue import Concept, Formula, Variant, catalogue, variant_of
-from model.symbolic.matching import fitting_variants, in_slot_order
+from model.symbolic.matching import fitting_among, fitting_variants, in_slot_order
 from model.symbolic.no_answer import NoAnswer
+from model.symbolic.own_formulas import read_formula
 from model.symbolic.quantities import Problem
 from model.symbolic.tree import ARITY, Node, in_fixed_order, operation
 
@@ -33,9 +34,10 @@ def readings(problem: Problem) -> list[Node]:
 
 
 class Actions:
-    def __init__(self, with_formulas: bool) -> None:
+    def __init__(self, with_formulas: bool, own_formulas: Sequence[str] = ()) -> None:
         self.with_formulas = with_formulas
-        self.variants = list(catalogue().values()) if with_formulas else [_plain_operator(op) for op in OPERATORS]
+        self._own = [variant for equation in own_formulas for variant in read_formula(equation).variants]
+        self.variants = [*catalogue().values(), *self._own] if with_formulas else [*map(_plain_operator, OPERATORS)]
         self.constants = list(constants())
         self.first_constant = len(self.variants)
         self.other_number = self.first_constant + len(self.constants)  # any other number that a teacher typed
@@ -62,7 +64,8 @@ class Actions:
             return [(OPERATORS.index(target.op), in_fixed_order(target).children)]
         if target.variant:
             return [(self._index[target.variant], in_slot_order(variant_of(target), target.arguments()))]
-        return [(self._index[variant.id], arguments) for variant, arguments in fitting_variants(target)]
+        fits = fitting_variants(target) + fitting_among(self._own, target)
+        return [(self._index[variant.id], arguments) for variant, arguments in fits]
 
     def _leaf_actions(self, leaf: Node, problem: Problem) -> list[int]:
         def equal(candidates: Sequence[Node], first: int) -> list[int]:

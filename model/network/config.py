@@ -1,5 +1,6 @@
 """Everything that decides the network's shape and its losses. It is saved in the checkpoint."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 GUIDES = ("none", "intersolver", "fomas", "combined")
@@ -15,6 +16,7 @@ class Config:
     heads: int = 4
     dropout: float = 0.1
     roles: bool = True  # our own addition, in roles.py; neither paper has it
+    own_formulas: Sequence[str] = ()  # the equations of a teacher's formulas, beside the catalogue's
     formula_loss_weight: float = 1.0  # FOMAS's α, InterSolver's λ
     goal_attention_weight: float = 0.2  # FOMAS's β
     # FOMAS's parts, which its ablations leave out one at a time

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -131,5 +131,17 @@ def catalogue() -> dict[str, Variant]:
     }
 
 
+_added: dict[str, Variant] = {}
+
+
+def make_known(variants: Iterable[Variant]) -> None:
+    """Let trees name these variants of a teacher's own formulas. An id always means one formula, so none is removed."""
+    _added.update({variant.id: variant for variant in variants})
+
+
+def variant_named(variant_id: str) -> Variant | None:
+    return catalogue().get(variant_id) or _added.get(variant_id)
+
+
 def variant_of(step: Node) -> Variant:
-    return catalogue()[str(step.variant)]
+    return catalogue().get(str(step.variant)) or _added[str(step.variant)]

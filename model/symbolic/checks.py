@@ -71,6 +71,8 @@ def _unit_fault(measures: Measures) -> str | None:
                 measures.of(argument).unit,
                 variant.formula.concepts[key].dimension.replace("price", "money"),
             )
+            if unit and dimension == "ratio" and unit.dimension == "money" and not argument.children:
+                return f"It uses an amount of money as the {variant.name_of(key)}."
             if unit and dimension in _PHYSICAL and dimension not in (unit.dimension, unit.top.dimension):
                 is_loose_speed = dimension == "speed" and unit.dimension == "length"  # "each hour it goes 60 km"
                 if _OTHER_SENSE.get(unit.top.text()) != dimension and not is_loose_speed:

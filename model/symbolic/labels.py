@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
-from model.symbolic.catalogue import catalogue, variant_of
-from model.symbolic.parser import Tokens
+from model.errors import InputError
+from model.symbolic.catalogue import variant_named, variant_of
+from model.symbolic.parser import MAX_OPERATORS, Tokens
 from model.symbolic.printing import decimal_text, leaf_text
 from model.symbolic.tree import Node
+
+_MAX_CHARACTERS = 4000  # room for the longest typed expression, with its formulas
 
 
 def _argument(tokens: Tokens) -> Node:
@@ -14,9 +17,9 @@ def _argument(tokens: Tokens) -> Node:
         return replace(leaf, value=-leaf.value)
     if not tokens.peek()[:1].isalpha() or tokens.peek() == "pi":
         return tokens.literal()
-    if tokens.peek() not in catalogue():
+    if not (variant := variant_named(tokens.peek())):
         tokens.fail("expected a formula and its unknown")
-    variant = catalogue()[tokens.take()]
+    tokens.take()
     tokens.expect("(")
     arguments: dict[str, Node] = {}
     while missing := [concept for concept in variant.inputs if concept not in arguments]:
@@ -28,11 +31,14 @@ def _argument(tokens: Tokens) -> Node:
         tokens.expect("=")
         arguments[concept] = _argument(tokens)
     tokens.expect(")")
-    return variant.apply(arguments)
+    tree = variant.apply(arguments)
+    if len(tree.leaves()) > 2 * MAX_OPERATORS:
+        raise InputError(f"The solution has more than {2 * MAX_OPERATORS} numbers.")
+    return tree
 
 
 def parse_solution(text: str) -> Node:
-    tokens = Tokens(text)
+    tokens = Tokens(text, _MAX_CHARACTERS)
     tree = _argument(tokens)
     tokens.expect("")
     return tree

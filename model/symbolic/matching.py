@@ -1,6 +1,6 @@
 """Finds the formulas that fit a bare expression, whatever the order and grouping of its + and ×."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import product
@@ -10,6 +10,7 @@ from model.symbolic.catalogue import Variant, catalogue
 from model.symbolic.tree import COMMUTATIVE, Node, chain, operands, reading_order, solution_key
 
 Arguments = dict[str, Node]
+Fit = tuple[Variant, tuple[Node, ...]]
 MAX_REORDERED = 4  # the groupings of a longer sum or product are too many, so it is taken as written
 
 
@@ -53,14 +54,9 @@ def _powers_multiplied_out(node: Node) -> Node:
 
 
 @cache
-def _patterns(op: str) -> list[tuple[Variant, Node]]:
-    """Each variant's shape, and the same with r × r for r²."""
-    return [
-        (variant, pattern)
-        for variant in catalogue().values()
-        for pattern in dict.fromkeys((variant.shape, _powers_multiplied_out(variant.shape)))
-        if pattern.op == op
-    ]
+def _patterns(variant: Variant) -> list[Node]:
+    """The variant's shape, and the same with r × r for r²."""
+    return list(dict.fromkeys((variant.shape, _powers_multiplied_out(variant.shape))))
 
 
 def in_slot_order(variant: Variant, arguments: Arguments) -> tuple[Node, ...]:
@@ -73,12 +69,17 @@ def in_slot_order(variant: Variant, arguments: Arguments) -> tuple[Node, ...]:
     return tuple(alike[variant.name_of(concept)].pop(0) for concept in variant.inputs)
 
 
-@lru_cache(maxsize=4096)
-def fitting_variants(node: Node) -> list[tuple[Variant, tuple[Node, ...]]]:
-    """Each variant whose shape this subtree has, with its arguments in slot order."""
-    found: dict[tuple[str, ...], tuple[Variant, tuple[Node, ...]]] = {}
-    for variant, pattern in _patterns(node.op):
-        for arguments in _match(pattern, node, {}):
+def fitting_among(variants: Iterable[Variant], node: Node) -> list[Fit]:
+    """Each of the variants whose shape this subtree has, with its arguments in slot order."""
+    found: dict[tuple[str, ...], Fit] = {}
+    for variant in variants:
+        for arguments in (match for pattern in _patterns(variant) for match in _match(pattern, node, {})):
             ordered = in_slot_order(variant, arguments)
             found.setdefault((variant.id, *map(solution_key, ordered)), (variant, ordered))
     return list(found.values())
+
+
+@lru_cache(maxsize=4096)
+def fitting_variants(node: Node) -> list[Fit]:
+    """Those of the catalogue."""
+    return fitting_among(catalogue().values(), node)

@@ -22,7 +22,8 @@ _MULTIPLES = {"twice": 2, "doubl": 2, "thrice": 3, "tripl": 3, "trebl": 3, "quad
 
 _PART = "|".join(_PARTS)
 _BELOW_100 = rf"(?:(?:{_TENS})(?:[ -](?:{_ONES})\b(?![ -](?:{_PART})s?\b of))?|{_TEENS}|{_ONES})\b"
-_BELOW_1000 = rf"(?:(?:{_BELOW_100}|an?)[ -]hundred\b(?:(?: and)?[ -]{_BELOW_100})?|{_BELOW_100})"
+_NO_MORE = r"(?![ -]hundred)"  # "nine hundred and three hundred" is two numbers
+_BELOW_1000 = rf"(?:(?:{_BELOW_100}|an?)[ -]hundred\b(?:(?: and)?[ -]{_BELOW_100}{_NO_MORE})?|{_BELOW_100})"
 _GROUP = rf"(?:{_BELOW_1000}|a)[ -](?:thousand|million|billion)\b"
 _WORDS = rf"(?:{_GROUP}(?:,? {_GROUP})*(?:,?(?: and)? {_BELOW_1000})?|{_BELOW_1000}|zero\b)"
 _DIGITS = (
@@ -44,6 +45,7 @@ class Numeral:
     value: Fraction
     form: Form
     ordinal: bool = False
+    mended: bool = False  # a teacher gave its value, sign and all
 
 
 def _whole(text: str | None) -> Fraction:

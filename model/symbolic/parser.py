@@ -32,9 +32,9 @@ class ParseError(InputError):
 class Tokens:
     """A cursor over an expression's tokens, shared with the reader of labelled solutions."""
 
-    def __init__(self, text: str) -> None:
-        if len(text) > MAX_CHARACTERS:
-            raise InputError(f"The expression is longer than {MAX_CHARACTERS:,} characters.")
+    def __init__(self, text: str, limit: int = MAX_CHARACTERS) -> None:
+        if len(text) > limit:
+            raise InputError(f"The expression is longer than {limit:,} characters.")
         spaced = re.sub(r"\s", " ", text)
         self._tokens = [(_SAME_AS.get(m[0], m[0]), m.start()) for m in _TOKEN.finditer(spaced)]
         self._tokens.append(("", len(text)))

@@ -1,11 +1,13 @@
 """Reads a pasted problem: its quantities with their spans and units, and the text that the encoder sees."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from model.errors import InputError
 from model.symbolic.cleaning import clean
+from model.symbolic.mends import Mend, mended
 from model.symbolic.number_labels import without_labels
 from model.symbolic.numerals import Numeral, find_numerals
 from model.symbolic.printing import leaf_text
@@ -22,6 +24,8 @@ SPELT_OUT = str.maketrans(
     | {"²": " squared", "³": " cubed", "√": " square root of ", "−": "-"}
     | dict.fromkeys(CURRENCY_SIGNS, "$")
 )
+_LEADS_TO_A_VALUE = "was|is|are|were|of|to|at|from|than|between|reads|read|shows|showed|reached|reaches"
+_BEFORE_A_VALUE = "|".join(rf"(?<=\b{word} )" for word in _LEADS_TO_A_VALUE.split("|"))
 _KEPT_AS_WORDS = re.compile(r"one|(?:a )?dozens?|hal[fv]\w*|twice|thrice|(?:doubl|tripl|trebl|quadrupl)\w+")
 
 
@@ -53,6 +57,7 @@ class Problem:
     clean_text: str
     encoder_text: str
     quantities: tuple[Quantity, ...]
+    mends: tuple[Mend, ...] = ()
 
     def quantity_at(self, leaf: Node) -> Quantity | None:
         return next((quantity for quantity in self.quantities if quantity.span == leaf.span), None)
@@ -76,8 +81,8 @@ def _with_signs(text: str, numeral: Numeral) -> tuple[Numeral, Unit | None]:
     currency = re.search(rf"([{CURRENCY_SIGNS}]|\brs\.? ?)(-?)$", before)
     start = currency.start() if currency else numeral.start
     # In "12 - 5", "3-4" and "twenty-5" the hyphen is no sign.
-    minus = re.search(r"(?:(?<![\w%)°-])-|\bnegative |(?:(?<=was )|(?<=is )|(?<=of )|(?<=to ))minus )$", text[:start])
-    negative = minus or (currency and currency[2])
+    minus = re.search(rf"(?:(?<![\w%)°-])-|\bnegative |(?:{_BEFORE_A_VALUE})minus )$", text[:start])
+    negative = (minus or (currency and currency[2])) and not numeral.mended
     numeral = replace(
         numeral, start=minus.start() if minus else start, value=-numeral.value if negative else numeral.value
     )
@@ -101,13 +106,13 @@ def _with_signs(text: str, numeral: Numeral) -> tuple[Numeral, Unit | None]:
 
 def _encoder_spelling(written: str, numeral: Numeral) -> str:
     """One spelling for each number, so that "nine", "9" and "9.0" read alike."""
-    if _KEPT_AS_WORDS.fullmatch(written) or numeral.ordinal:
+    if (_KEPT_AS_WORDS.fullmatch(written) or numeral.ordinal) and not numeral.mended:
         return written
     digits = leaf_text(number(numeral.value, numeral.form)).strip("()").replace(" + ", " ")
     return ("$" if re.search(rf"[{CURRENCY_SIGNS}]|\brs", written) else "") + digits.replace("−", "-")
 
 
-def read_problem(text: str) -> Problem:
+def read_problem(text: str, mends: Sequence[Mend] = ()) -> Problem:
     """Find the quantities of a pasted problem. Text past the limits is refused, never cut short."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(
@@ -116,7 +121,7 @@ def read_problem(text: str) -> Problem:
     cleaned = clean(text)
     if re.search(rf"\d{{{MAX_DIGITS + 1}}}", re.sub(r"(?<=\d)[,. ](?=\d{3})", "", cleaned.text)):
         raise InputError(f"This text has a number of more than {MAX_DIGITS} digits, which is the limit.")
-    numerals = without_labels(cleaned.text, list(find_numerals(cleaned.text)))
+    numerals = mended(cleaned.text, without_labels(cleaned.text, list(find_numerals(cleaned.text))), mends)
     if len(numerals) > MAX_QUANTITIES:
         raise InputError(
             f"This text has {len(numerals)} quantities, and the limit is {MAX_QUANTITIES}. Paste one problem at a time."
@@ -138,4 +143,4 @@ def read_problem(text: str) -> Problem:
             )
         )
     encoder_text += cleaned.text[done:].translate(SPELT_OUT)
-    return Problem(text, cleaned.text, encoder_text, tuple(quantities))
+    return Problem(text, cleaned.text, encoder_text, tuple(quantities), tuple(mends))

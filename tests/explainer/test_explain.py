@@ -45,6 +45,7 @@ def test_refused_text(text, cause):
 def test_a_teachers_expression_is_only_labelled(pens):
     record = explain(pens, expression="10 - 6*1.25")
     assert (record["source"], [step["formula_id"] for step in record["steps"]]) == ("teacher", ["cost", "change"])
+    assert explain(pens, expression="6*1.25")["steps"][0]["formula_id"] == "cost"
     assert "77" in explain(pens, expression="77 - 6")["message"]
     assert explain(pens, expression="10 / (6 - 6)")["status"] == "unsolved"
 

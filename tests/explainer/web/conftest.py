@@ -35,9 +35,14 @@ def running_app():
 
 
 @pytest.fixture(scope="session")
-def address(engine, tmp_path_factory):
+def app_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(scope="session")
+def address(engine, app_home):
     """The real app, with the hub switched off: once the encoder is here it needs no network."""
-    with _running_app(tmp_path_factory.mktemp("home"), HF_HUB_OFFLINE="1") as address:
+    with _running_app(app_home, HF_HUB_OFFLINE="1") as address:
         yield address
 
 
@@ -55,3 +60,12 @@ def browser():
 def page(browser):
     with browser.new_context() as context:
         yield context.new_page()
+
+
+@pytest.fixture
+def solved(page, address, pens):
+    page.goto(address)
+    page.get_by_label("Word problem").fill(pens)
+    page.get_by_role("button", name="Explain").click()
+    expect(page.locator(".answer")).to_have_text("$2.50")
+    return page

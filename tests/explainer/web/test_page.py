@@ -14,14 +14,6 @@ def ask(page, text):
     page.get_by_role("button", name="Explain").click()
 
 
-@pytest.fixture
-def solved(page, address, pens):
-    page.goto(address)
-    ask(page, pens)
-    expect(page.locator(".answer")).to_have_text("$2.50")
-    return page
-
-
 def test_the_tree_stands_beside_the_problem(solved):
     expect(solved.locator(".step-formula")).to_contain_text(["total cost = unit price × quantity", "change ="])
     expect(solved.locator("mark")).to_have_text(["$1.25", "6", "$10"])

@@ -42,7 +42,9 @@ def test_each_guide_overfits_a_tiny_set(tiny_config, tiny_encoder, guide):
     fit(network, [EXAMPLES] * 90, 1e-2, torch.device("cpu"), cool_down=0.3)
     beams = Solver(Checkpoint(guide, network), "cpu").beams([example.problem for example in EXAMPLES])
     written = solution_key if guide == "none" else solution_text
-    assert [written(beam.solutions[0][0]) for beam in beams[:-1]] == [written(example.solution) for example in EXAMPLES[:-1]]
+    assert [written(beam.solutions[0][0]) for beam in beams[:-1]] == [
+        written(example.solution) for example in EXAMPLES[:-1]
+    ]
     assert beams[-1].solutions[0][0] is NoAnswer.not_a_number
     assert all(0.5 < sum(probability for _, probability in beam.solutions) < 1.0001 for beam in beams)
 

@@ -16,6 +16,7 @@ from model.symbolic.labels import parse_solution
             "distance.distance(speed=60, time=conversion.large(small=20, factor=60))",
             [],
         ),
+        ("Pens cost $2 each. What do 6 cost?", "tip.tip(bill=6, rate=2)", ["units"]),
         ("A 5 kg pole is 3 m long. What is the total?", "part_whole.whole(a=5, b=3)", ["units"]),
         ("Ropes are 2 m and 30 cm. What is the total?", "part_whole.whole(a=2, b=30)", ["units"]),
         ("Ropes are 2 m and 3 m. How many centimeters is that?", "part_whole.whole(a=2, b=3)", ["units"]),

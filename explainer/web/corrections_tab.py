@@ -1,0 +1,67 @@
+"""The tab that lists the saved corrections and formulas."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+
+from explainer.web.views import corrections_view, feedback_view, script
+from model.corrections.exchange import import_file
+from model.corrections.store import Change, Store
+from model.errors import ExplainerError, InputError
+
+
+class CorrectionsTab:
+    def __init__(self, tab: gr.Tab) -> None:
+        with gr.Row(elem_id="correction-tools"):
+            search = gr.Textbox(label="Search", placeholder="Search", max_lines=1, container=False, scale=4)
+            gr.Button("Export", link="../api/corrections.jsonl", min_width=0)
+            upload = gr.UploadButton("Import", min_width=0)
+        undo = gr.Button(size="sm", visible=False, elem_id="undo")
+        feedback = gr.HTML(elem_id="list-feedback")
+        # A row's Edit button triggers `submit`, which the page leads to the editor.
+        self.list = gr.HTML(elem_id="corrections", js_on_load=script("corrections.js"))
+        last_change = gr.State()
+
+        def on(triggers: list[Any], action: Callable[[Store, Any], str], extra: Any = None) -> None:
+            def handle(event: gr.EventData, query: str | None, *values: Any) -> tuple[Any, ...]:
+                store = Store()
+                try:
+                    said = feedback_view(action(store, values[0] if values else event))
+                except ExplainerError as error:
+                    said = feedback_view(str(error), is_error=True)
+                try:
+                    listed, change = corrections_view(store, query or ""), store.last_change()
+                except ExplainerError as error:
+                    return feedback_view(str(error), is_error=True), "", gr.update(visible=False), None
+                return (
+                    said,
+                    listed,
+                    gr.update(visible=bool(change), value=change and f"Undo {change.description}"),
+                    change,
+                )
+
+            inputs, outputs = [search, *filter(None, [extra])], [feedback, self.list, undo, last_change]
+            gr.on(triggers, handle, inputs, outputs, show_progress="hidden", trigger_mode="always_last")
+
+        on([tab.select, search.change], lambda *_: "")
+        on([self.list.click], _delete)
+        on([undo.click], _undo, last_change)
+        on([upload.upload], lambda store, path: str(import_file(Path(path), store)), upload)
+
+
+def _delete(store: Store, click: gr.EventData) -> str:
+    if click.part == "correction":
+        store.delete(int(click.id))
+    for formula in store.formulas():
+        if formula.id == click.id:
+            store.delete_formula(formula)
+    return "Deleted."
+
+
+def _undo(store: Store, change: Change | None) -> str:
+    if not change:
+        raise InputError("There is nothing to undo.")
+    store.undo(change)
+    return f"Undid {change.description}."

@@ -1,0 +1,143 @@
+"""Teaches a checkpoint a teacher's corrections, and measures what that did to them and to other problems."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from typing import cast
+
+from model.calibrate import Case, adjusted, case_of
+from model.checkpoint import Checkpoint
+from model.confidence import Evidence, chances
+from model.corrections.recall import pattern
+from model.data.bank import held_out_bank, training_sample
+from model.data.example import Example
+from model.hardware import choose_device
+from model.network.encoder import Encoder
+from model.network.frozen import FrozenEncoder
+from model.network.network import Network
+from model.scoring import beams_of
+from model.solver import CONFIDENT, Solver
+from model.training import fit
+
+Progress = Callable[[str, float], None]  # what is being done, and the share of the whole that is done
+ALLOWED_LOSS = 0.01  # of the guard's problems: fewer right, or more that are wrong yet confident
+_ENCODED_TOGETHER = 16
+
+
+@dataclass(frozen=True)
+class Plan:
+    passes: int = 24  # over the corrections
+    fewest_steps: int = 40
+    corrections_per_batch: int = 4
+    replayed_per_batch: int = 20
+    replayed: int = 1000  # distinct problems of the bank, at most
+    guarded: int | None = None  # how many of the held-out problems; None for all
+    learning_rate: float = 4e-4
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Tally:
+    problems: int
+    right: int
+    wrong_yet_confident: int
+
+    @staticmethod
+    def of(cases: Sequence[Case], weights: Evidence) -> "Tally":
+        right = misleading = 0
+        for rows, right_row in cases:
+            *readings, none = chances(rows, weights)
+            best = max(readings, default=0)
+            has_no_answer = right_row == len(readings) and rows[-1]["none_log_no_answer"] > -0.7 and none > best
+            is_right = has_no_answer or (bool(readings) and readings.index(best) == right_row)
+            right += is_right
+            misleading += not is_right and best >= CONFIDENT
+        return Tally(len(cases), right, misleading)
+
+
+@dataclass(frozen=True)
+class Report:
+    corrections: tuple[Tally, Tally]  # before and after
+    guard: tuple[Tally, Tally]
+
+    @property
+    def guard_holds(self) -> bool:
+        before, after = self.guard
+        loss = max(before.right - after.right, after.wrong_yet_confident - before.wrong_yet_confident)
+        return loss <= ALLOWED_LOSS * before.problems
+
+    def __str__(self) -> str:
+        def right(before: Tally, after: Tally) -> str:
+            return f"{before.right} right before and {after.right} after, of {before.problems}"
+
+        before, after = self.guard
+        return (
+            f"Your corrections: {right(*self.corrections)}.\n"
+            f"Held-out problems, as a guard: {right(before, after)}. "
+            f"Wrong yet confident: {before.wrong_yet_confident} before and {after.wrong_yet_confident} after."
+        )
+
+
+def _endless(examples: Sequence[Example], chance: random.Random) -> Iterator[Example]:
+    while examples:
+        yield from chance.sample(examples, len(examples))
+
+
+def _batches(lessons: Sequence[Example], plan: Plan) -> list[list[Example]]:
+    """Each holds a few corrections among problems replayed from the bank, which keep the rest in mind."""
+    taught = min(len(lessons), plan.corrections_per_batch)
+    steps = max(plan.fewest_steps, len(lessons) * plan.passes // plan.corrections_per_batch)
+    corrected = {pattern(example.problem) for example in lessons}
+    sample = training_sample(min(plan.replayed, steps * plan.replayed_per_batch), plan.seed)
+    replayed = [example for example in sample if pattern(example.problem) not in corrected]
+    chance = random.Random(plan.seed)
+    new, old = _endless(lessons, chance), _endless(replayed, chance)
+    return [[*islice(new, taught), *islice(old, plan.replayed_per_batch)] for _ in range(steps)]
+
+
+@contextmanager
+def _encoder_frozen(network: Network) -> Iterator[None]:
+    encoder = network.encoder
+    encoder.merge_adapters()  # the adapters' own weights stay as they are, for saving
+    network.encoder = cast(Encoder, FrozenEncoder(encoder))
+    try:
+        yield
+    finally:
+        network.encoder = encoder
+
+
+def tune(checkpoint: Checkpoint, lessons: Sequence[Example], plan: Plan, device: str, progress: Progress) -> Report:
+    """Train everything above the encoder, in place, and adjust the calibration."""
+    network = checkpoint.network.to(choose_device(device))
+    corrected = {pattern(example.problem) for example in lessons}
+    guard = [example for example in held_out_bank() if pattern(example.problem) not in corrected][: plan.guarded]
+    batches = _batches(lessons, plan)
+
+    def measure(doing: str, start: float, end: float) -> tuple[list[Case], list[Case]]:
+        solver, cases = Solver(checkpoint, device), []
+        for examples in (lessons, guard):
+            for example, beam in beams_of(solver, examples):
+                cases.append(case_of(example, beam))
+                progress(doing, start + (end - start) * len(cases) / (len(lessons) + len(guard)))
+        return cases[: len(lessons)], cases[len(lessons) :]
+
+    with _encoder_frozen(network):
+        before = measure("Testing the model as it is", 0.05, 0.3)
+        texts = sorted({example.problem.encoder_text for batch in batches for example in batch}, key=len)
+        for start in range(0, len(texts), _ENCODED_TOGETHER):  # by length, so that little is padding
+            network.encoder(texts[start : start + _ENCODED_TOGETHER])
+            progress("Reading problems to practise on", 0.3 + 0.25 * start / len(texts))
+
+        def learning(done: float) -> None:
+            progress("Learning", 0.55 + 0.33 * done)
+
+        fit(network, batches, plan.learning_rate, choose_device(device), plan.seed, progress=learning)
+        after = measure("Testing the new model", 0.88, 1)
+    weights = checkpoint.calibration
+    checkpoint.calibration = adjusted(weights, before[1], after[1])
+    corrections, held_out = (
+        (Tally.of(old, weights), Tally.of(new, checkpoint.calibration)) for old, new in zip(before, after, strict=True)
+    )
+    return Report(corrections, held_out)

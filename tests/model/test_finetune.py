@@ -1,0 +1,114 @@
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+import torch
+from click.testing import CliRunner
+
+from model import finetune, tuning
+from model.calibrate import adjusted
+from model.checkpoint import Checkpoint
+from model.corrections.store import Store
+from model.errors import InputError
+from model.network.network import Network
+from model.shelf import Shelf
+from model.solver import Solver
+from model.tuning import Plan, Report, Tally
+
+PLAN = Plan(fewest_steps=50, replayed_per_batch=1, replayed=4, guarded=3, learning_rate=1e-2)
+
+
+@pytest.fixture(scope="module")
+def base(tiny_config, tiny_encoder, tmp_path_factory):
+    torch.manual_seed(0)
+    network = Network(replace(tiny_config, guide="intersolver"), tiny_encoder)
+    network.study_formulas()
+    Checkpoint("tiny", network).save(folder := tmp_path_factory.mktemp("base"))
+    return folder
+
+
+@pytest.fixture
+def shelf(base, tmp_path):
+    return Shelf(shutil.copytree(base, tmp_path / "shipped"))
+
+
+def learn(shelf, plan=PLAN):
+    return finetune.finetune(Store(), shelf, lambda *_: None, "cpu", plan)
+
+
+def test_it_learns_a_teachers_formula_and_switches(shelf, correction, monkeypatch):
+    monkeypatch.setattr(tuning, "ALLOWED_LOSS", 1)  # a random network has nothing to guard
+    formula = Store().add_formula("power = voltage × current")
+    text, solution = "A lamp takes 5 amps at 12 volts. Find its power.", f"{formula.id}.result(a=12, b=5)"
+    Store().save(correction(text, solution, own_formulas=(formula.equation,)))
+    shipped = {path: path.read_bytes() for path in shelf.shipped_folder.iterdir()}
+    assert "1 after, of 1" in learn(shelf)
+    result = Solver.load(shelf.folder_in_use(), "cpu").solve(text)
+    assert (result.model, result.tree.variant) == ("tuned-1", f"{formula.id}.result")
+    assert shipped == {path: path.read_bytes() for path in shelf.shipped_folder.iterdir()}
+    assert "nothing new" in learn(shelf) and shelf.news() is None
+
+    newer = Checkpoint.load(shelf.shipped_folder)
+    newer.network.root.bias.data += 1
+    replace(newer, name="tiny-2").save(upgrade := shelf.shipped_folder.with_name("upgrade"))
+    upgraded = Shelf(upgrade)
+    assert "tiny-2" in upgraded.news() and upgraded.in_use().name == "tuned-1"
+    assert "Now using tuned-2" in learn(upgraded, replace(PLAN, fewest_steps=1, passes=1))
+    assert upgraded.news() is None
+    assert [upgraded.use(name).name for name in ("tuned-1", "shipped")] == ["tuned-1", "tiny-2"]
+
+
+def test_a_model_that_fails_the_guard_is_not_kept(shelf, correction, monkeypatch):
+    monkeypatch.setattr(tuning, "ALLOWED_LOSS", -1.1)
+    Store().save(correction())
+    with pytest.raises(finetune.GuardFailed, match="tiny stays in use"):
+        learn(shelf, replace(PLAN, fewest_steps=1, passes=1))
+    assert shelf.models() == [shelf.in_use()]
+
+
+@pytest.mark.parametrize(("after", "holds"), [((495, 15), True), ((493, 10), False), ((510, 17), False)])
+def test_the_guard_allows_one_point(after, holds):
+    assert Report((), (Tally(600, 500, 10), Tally(600, *after))).guard_holds == holds
+
+
+def test_the_calibration_moves_only_as_the_network_did():
+    def cases(sharpness):
+        rows = [{"log_probability": 0.0}, {"log_probability": -sharpness}, {"none": 1, "none_log_probability": -9}]
+        return [(rows, int(number % 10 == 0)) for number in range(500)]
+
+    weights = {"log_probability": 1.0, "none_log_probability": 1.0, "none": 0.0}
+    assert adjusted(weights, cases(1), cases(1)) == weights
+    assert adjusted(weights, cases(1), cases(2))["log_probability"] == pytest.approx(0.5, abs=0.05)
+
+
+def test_with_no_corrections_it_says_so():
+    run = CliRunner().invoke(finetune.main)
+    assert run.exit_code == 0 and "nothing new" in run.stdout
+
+
+def test_a_run_shuts_out_another_and_its_kill_leaves_the_old_model(shelf, correction):
+    Store().save(correction())
+    half_written = """
+import shutil, sys, time
+from pathlib import Path
+from model.shelf import Shelf
+shelf = Shelf(Path(sys.argv[1]))
+def write(folder, name):
+    shutil.copytree(shelf.shipped_folder, folder)
+    print(name, flush=True)
+    time.sleep(600)
+with shelf.one_run_at_a_time():
+    shelf.add(write)
+"""
+    with subprocess.Popen([sys.executable, "-c", half_written, shelf.shipped_folder], stdout=subprocess.PIPE) as run:
+        try:
+            assert run.stdout.readline().strip() == b"tuned-1"
+            with pytest.raises(InputError, match="Another fine-tune"):
+                learn(shelf)
+        finally:
+            run.kill()
+    assert shelf.models() == [shelf.in_use()]
+    with shelf.one_run_at_a_time():
+        assert shelf.add(lambda folder, _: shutil.copytree(shelf.shipped_folder, folder)).folder.name == "tuned-1"
