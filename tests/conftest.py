@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import settings
 
@@ -8,6 +10,9 @@ from model.symbolic.quantities import read_problem
 
 PENS = "Pens cost $1.25 each. Ravi buys 6 and pays with $10. How much change does he get?"
 PENS_SOLUTION = "change.change(paid=10, cost=cost.total(price=1.25, quantity=6))"
+
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ["OMP_NUM_THREADS"] = "1"  # the workers share the cores
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")

@@ -179,4 +179,4 @@ def _insert_formulas(db: Database, equations: Sequence[str], change: int) -> Non
 def _insert(db: Database, correction: Correction, change: int) -> int:
     _insert_formulas(db, correction.own_formulas, change)
     row = CORRECTION.dump_python(correction, mode="json") | {"added_by": change}
-    return int(db.table("corrections").insert(row).last_pk)
+    return int(db.table("corrections").insert(row).last_pk or 0)

@@ -21,7 +21,7 @@ _SCHOOL_PI = (Fraction("3.14"), Fraction("3.142"), Fraction(22, 7))
 _OTHER_COIN = {"¢": Fraction(1, 100), "p": Fraction(1, 100), "$": Fraction(100), "£": Fraction(100)}
 
 
-def _meanings(quantity: Quantity) -> list[Value]:
+def _meanings(quantity: Quantity) -> list[Fraction]:
     """35% may stand for 35 or 0.35, and 75¢ for 75 or 0.75."""
     coin = _OTHER_COIN.get(quantity.unit.powers[0][0]) if quantity.unit else None
     return [reading.value for reading in quantity.readings] + ([quantity.value * coin] if coin else [])

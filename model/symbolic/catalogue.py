@@ -24,8 +24,8 @@ _AS_TAUGHT = {
     r"^mod\((.*), (.*)\)$": (r"what is left of \1 ÷ \2", r"\1 ÷ \2 余下的数"),
     r"^(.*)\^\(1/2\)$": (r"√\1", r"√\1"),
     r"^(.*)\^\(1/3\)$": (r"∛\1", r"∛\1"),
-    r"\^2": ("²", "²"),
-    r"\^3": ("³", "³"),
+    r"\^2(?![\d.])": ("²", "²"),
+    r"\^3(?![\d.])": ("³", "³"),
 }
 
 
@@ -73,7 +73,8 @@ class Variant:
 
         right_side = to_text(self.shape, word)
         for typed, written in _AS_TAUGHT.items():
-            right_side = re.sub(typed, written[LANGUAGES.index(language)], right_side)
+            if not typed.startswith("^") or self.shape.op not in "+-*/":  # in a × b^(1/2) the root is b's alone
+                right_side = re.sub(typed, written[LANGUAGES.index(language)], right_side)
         return f"{self.name_of(self.unknown, language)} = {right_side}"
 
     def sentences(self, language: str = "en") -> list[str]:

@@ -14,7 +14,7 @@ from model.symbolic.arithmetic import UndefinedValue, evaluate, same_value
 from model.symbolic.catalogue import LANGUAGES, Concept, Formula, Variant, make_known, variant_of
 from model.symbolic.parser import ParseError, parse
 from model.symbolic.printing import leaf_text, to_text
-from model.symbolic.tree import ARITY, Node, number
+from model.symbolic.tree import ARITY, Node, number, operation
 
 MAX_CHARACTERS = 200
 MAX_INPUTS = 6
@@ -69,6 +69,17 @@ def _can_be_undone(node: Node, unknown: str) -> bool:
     return all(_can_be_undone(child, unknown) for child in node.children)
 
 
+def _solved(unknown: str, definition: Node, order: list[str]) -> Node:
+    """Where the unknown is squared or cubed, one root is taken last. sympy would take it of each factor."""
+    power = next((node for node in definition.walk() if node.op == "^" and node.children[0].concept == unknown), None)
+
+    def without_power(node: Node) -> Node:
+        return node.children[0] if node == power else replace(node, children=tuple(map(without_power, node.children)))
+
+    shape = solve_for(unknown, "result", without_power(definition), order)
+    return operation("^", shape, number(1 / power.children[1].value, "fraction")) if power else shape
+
+
 def _other_shapes(definition: Node, values: dict[str, Fraction | float]) -> Iterator[tuple[str, Node]]:
     """Solved for each concept that stands once. A shape is kept only if it gives the trial value back."""
     concepts = [leaf.concept for leaf in definition.leaves()]
@@ -77,7 +88,7 @@ def _other_shapes(definition: Node, values: dict[str, Fraction | float]) -> Iter
     for unknown in values:
         if concepts.count(unknown) == 1 and _can_be_undone(definition, unknown):
             try:
-                shape = solve_for(unknown, "result", definition, ["result", *values])
+                shape = _solved(unknown, definition, ["result", *values])
                 gives_it_back = same_value(_value(shape, values), values[unknown])
             except (ValueError, UndefinedValue, NotImplementedError):  # no solution, or several
                 continue
