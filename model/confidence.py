@@ -4,11 +4,9 @@ Each reading, and "none of them", gets a score that is linear in its evidence. T
 """
 
 import math
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from model.network.actions import readings
 from model.ranking import Beam, Candidate
@@ -18,14 +16,13 @@ from model.symbolic.no_answer import NoAnswer
 from model.symbolic.quantities import Problem, Quantity
 from model.symbolic.question import read_question
 from model.symbolic.roles import roles_in
-from model.symbolic.tree import Node, operands
+from model.symbolic.tree import Node
 
 Evidence = dict[str, float]
 
 # Before `python -m model.calibrate`: the network's own probabilities, cut by a failed check.
 UNCALIBRATED: Evidence = {"log_probability": 1, "units_failed": -3, "sense_failed": -3, "none_log_probability": 1}
 _SMALLEST = 1e-5
-_LIST_GAP = re.compile(r" ?\S{0,8}(?:[,;]|,? and) (?:[a-z]+:? )?")  # "4, 7 and 9", or "May 4 mm, June 7 mm"
 
 
 def unused_quantities(tree: Node, problem: Problem) -> list[Quantity]:
@@ -65,35 +62,6 @@ def _evidence_for(candidate: Candidate, problem: Problem) -> Evidence:
     }
 
 
-def _leftover_evidence(tree: Node, problem: Problem) -> Evidence:
-    """Some unused numbers are likelier to be needed than others."""
-    unused, question = unused_quantities(tree, problem), read_question(problem)
-    used = [item for item in problem.quantities if item not in unused]
-    listed = [
-        (a, b)
-        for a, b in pairwise(problem.quantities)
-        if _LIST_GAP.fullmatch(problem.clean_text, a.clean_span[1], b.clean_span[0])
-    ]
-    means = [step.arguments() for step in tree.steps() if step.variant == "average.mean"]
-    return {
-        "any_unused": bool(unused),
-        "unused_in_list": any((a in unused) != (b in unused) for a, b in listed),
-        "unused_share": any(item.form != "decimal" for item in unused),
-        "unused_like_a_used": any(a.unit and a.unit == b.unit for a in unused for b in used),
-        "unused_in_question": any(
-            problem.clean_text.find(question.text) in range(1, item.clean_span[0]) for item in unused
-        ),
-        "miscounted_mean": any(
-            mean["total"].op == "+" and len(operands(mean["total"])) != evaluate(mean["count"]) for mean in means
-        ),
-        "part_of_a_thing": bool(question.noun) and evaluate(tree) % 1 != 0,
-        "needless_rounding": any(
-            node.op in ("ceil", "floor") and evaluate(node) == evaluate(node.children[0]) for node in tree.walk()
-        ),
-        "negative": evaluate(tree) < 0,
-    }
-
-
 def _role_evidence(candidate: Candidate, beam: Beam, problem: Problem) -> Evidence:
     if beam.roles is None:
         return {}
@@ -111,11 +79,7 @@ def evidence(candidates: Sequence[Candidate], beam: Beam, problem: Problem) -> l
         "none_log_no_answer": math.log(no_answer + _SMALLEST),
         "none_quantities": min(8, len(problem.quantities)),
     }
-    rows = (
-        _evidence_for(item, problem) | _leftover_evidence(item.tree, problem) | _role_evidence(item, beam, problem)
-        for item in candidates
-    )
-    return [*rows, none]
+    return [*(_evidence_for(item, problem) | _role_evidence(item, beam, problem) for item in candidates), none]
 
 
 def score(row: Evidence, weights: Mapping[str, float]) -> float:

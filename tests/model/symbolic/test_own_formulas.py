@@ -29,7 +29,7 @@ from model.symbolic.quantities import read_problem
                 "height = √(mass ÷ body mass index)",
             ],
         ),
-        ("t = 2 × n^(1/2)", ["t = 2 × n^(1/2)"]),
+        ("t = 2 × n^(1/2)", ["t = 2 × n^(1 ÷ 2)"]),
         ("cups = ceil(juice ÷ cup size)", ["cups = juice ÷ cup size, rounded up"]),
         ("größe = länge x 2", ["größe = länge × 2", "länge = größe ÷ 2"]),
     ],
