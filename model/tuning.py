@@ -28,11 +28,11 @@ _ENCODED_TOGETHER = 16
 
 @dataclass(frozen=True)
 class Plan:
-    passes: int = 24  # over the corrections
+    passes: int = 18  # over the corrections
     fewest_steps: int = 40
     corrections_per_batch: int = 4
     replayed_per_batch: int = 20
-    replayed: int = 1000  # distinct problems of the bank, at most
+    replayed: int = 600  # distinct problems of the bank, at most
     guarded: int | None = None  # how many of the held-out problems; None for all
     learning_rate: float = 4e-4
     seed: int = 0
