@@ -18,8 +18,10 @@ from model.data.example import Example
 from model.data.splits import PUBLIC_TRAINING_SETS, public_training
 from model.errors import InputError
 from model.hardware import choose_device
-from model.network.config import GUIDES, Config
+from model.network.config import ENCODERS, GUIDES, Config
 from model.network.network import Network
+from model.network.transfer import borrow_decoder
+from model.paths import CHECKPOINTS
 from model.pretrained import fetch_encoder
 from model.training import fit, plan_batches
 
@@ -36,6 +38,7 @@ class Recipe:
     cool_down: float = 1.0  # the share of the run over which the learning rate falls to zero
     batch_size: int = 16
     seed: int = 0
+    decoder_from: str | None = None  # a new network's decoder starts from this language's shipped one
 
 
 def _list_hardest(losses: dict[str, float], sources: list[tuple[list[Example], float]], path: Path) -> None:
@@ -49,9 +52,10 @@ def _list_hardest(losses: dict[str, float], sources: list[tuple[list[Example], f
 def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, device: str = "auto") -> None:
     """Run a recipe on a new network, or on the checkpoint in `start`, and save the result in `out`."""
     set_seed(recipe.seed)
+    language = read_settings(start)["network"]["language"] if isinstance(start, Path) else start.language
     sources = []
     for name, passes in recipe.passes.items():
-        examples = public_training(name, data_dir) if name in PUBLIC_TRAINING_SETS else training_bank(name)
+        examples = public_training(name, data_dir) if name in PUBLIC_TRAINING_SETS else training_bank(name, language)
         if not examples:
             raise InputError(f"{name} is neither a public data set nor a pattern that matches a file of the bank.")
         click.echo(f"{name}: {len(examples):,} problems × {passes:g}", err=True)
@@ -63,6 +67,8 @@ def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, devic
     else:
         checkpoint = Checkpoint(out.name, Network(start, fetch_encoder(start.encoder)))
         checkpoint.network.study_formulas()
+        if recipe.decoder_from:
+            borrow_decoder(checkpoint.network, Checkpoint.load(CHECKPOINTS / recipe.decoder_from).network)
     batches = plan_batches(sources, recipe.batch_size, recipe.seed, checkpoint.network.encoder.token_count)
     recipes = [*checkpoint.recipes, asdict(recipe)]
     # Named after the run, so that only the same run can resume from it.
@@ -117,7 +123,11 @@ def repeat(original: Path, out: Path, data_dir: Path, device: str = "auto") -> N
 )
 @click.option("--batch-size", type=click.IntRange(min=1), default=Recipe.batch_size)
 @click.option("--seed", type=click.IntRange(0, 2**31), default=Recipe.seed)
-@click.option("--encoder", default=Config.encoder, help="A Hugging Face name, or a folder.")
+@click.option("--language", type=click.Choice(list(ENCODERS)), default=Config.language, help="Of a new network.")
+@click.option("--encoder", help="A Hugging Face name, or a folder.  [default: the language's]")
+@click.option(
+    "--decoder-from", type=click.Choice(list(ENCODERS)), help="Start a new decoder from this language's shipped one."
+)
 @click.option("--guide", type=click.Choice(GUIDES), default=Config.guide)
 @data_dir_option
 @device_option
@@ -125,7 +135,8 @@ def main(
     out: Path,
     start: Path | None,
     original: Path | None,
-    encoder: str,
+    language: str,
+    encoder: str | None,
     guide: str,
     data_dir: Path,
     device: str,
@@ -137,7 +148,8 @@ def main(
             repeat(original, out, data_dir, device)
         else:
             recipe["passes"] = dict(recipe["passes"])
-            train(Recipe(**recipe), start or Config(encoder=encoder, guide=guide), out, data_dir, device)
+            config = Config(encoder=encoder or ENCODERS[language], language=language, guide=guide)
+            train(Recipe(**recipe), start or config, out, data_dir, device)
     click.echo(f"Saved {out}. Next: python -m model.calibrate --checkpoint {out}, then model.evaluate.", err=True)
 
 

@@ -1,5 +1,6 @@
 """`python -m model.data.admit`: check a draft of new problems, and write the good ones as a file of the bank."""
 
+from functools import cache
 from pathlib import Path
 
 import click
@@ -26,7 +27,7 @@ def read_draft_line(example_id: str, line: str) -> Example:
 
 def sift(draft: Path) -> tuple[list[Example], list[str]]:
     """A draft's good problems, and why each of the others is left out."""
-    validation = Twins(reserved())
+    validation = cache(lambda language: Twins(reserved(language)))
     kept: dict[str, Example] = {}
     complaints = []
     for number, line in numbered_lines(draft):
@@ -34,7 +35,7 @@ def sift(draft: Path) -> tuple[list[Example], list[str]]:
             example = read_draft_line(f"{draft.stem}:{number}", line)
             if example.problem.encoder_text in kept:
                 raise InputError("It repeats an earlier line.")
-            if validation.of(example):
+            if validation(example.problem.language).of(example):
                 raise InputError("It is too like a validation problem. Leave it out.")
             kept[example.problem.encoder_text] = example
         except (InputError, UndefinedValue) as error:

@@ -65,21 +65,25 @@ def read_bank_file(path: Path) -> list[Example]:
     return examples
 
 
-def training_bank(pattern: str = "*") -> list[Example]:
-    paths = [path for path in sorted((BANK / "train").glob("*.tsv")) if fnmatch(path.stem, pattern)]
+def _training_files(language: str) -> list[Path]:
+    return sorted((BANK.with_name(language) / "train").glob("*.tsv"))
+
+
+def training_bank(pattern: str = "*", language: str = "en") -> list[Example]:
+    paths = [path for path in _training_files(language) if fnmatch(path.stem, pattern)]
     return [example for path in paths for example in read_bank_file(path)]
 
 
-def training_sample(count: int, seed: int) -> list[Example]:
+def training_sample(count: int, seed: int, language: str = "en") -> list[Example]:
     """Drawn before they are parsed, as parsing the whole bank takes a minute."""
-    paths = sorted((BANK / "train").glob("*.tsv"))
+    paths = _training_files(language)
     lines = [(f"{path.stem}:{number}", line) for path in paths for number, line in numbered_lines(path)]
     return [read_line(*line) for line in random.Random(seed).sample(lines, count)]
 
 
-def held_out_bank() -> list[Example]:
+def held_out_bank(language: str = "en") -> list[Example]:
     """Never trained on: for validation, calibration and guarding fine-tunes."""
-    return read_bank_file(BANK / "held_out.tsv")
+    return read_bank_file(BANK.with_name(language) / "held_out.tsv")
 
 
 def validation_file(name: str) -> list[Example]:
@@ -87,10 +91,10 @@ def validation_file(name: str) -> list[Example]:
     return read_bank_file(ASSETS / "validation" / f"{name}.tsv")
 
 
-def reserved() -> list[Example]:
+def reserved(language: str = "en") -> list[Example]:
     """The project's own validation problems, of which no twin may be trained on."""
-    files = [*validation_file("worksheets_en"), *validation_file("no_answer_en")]
-    return [*classroom(), *classroom("unanswerable"), *held_out_bank(), *files]
+    files = [*validation_file(f"worksheets_{language}"), *validation_file(f"no_answer_{language}")]
+    return [*classroom(f"classroom_{language}"), *classroom("unanswerable"), *held_out_bank(language), *files]
 
 
 def classroom(name: str = "classroom_en") -> list[Example]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from model.symbolic.language import HAN
 from model.symbolic.no_answer import NoAnswer
 from model.symbolic.quantities import Problem
 from model.symbolic.tree import Node
@@ -19,5 +20,8 @@ class Example:
 
     @property
     def wording(self) -> str:
-        """The text without its numbers and punctuation, which is equal for copies of a problem."""
-        return " ".join(re.findall(r"[^\W\d]+", self.problem.encoder_text))
+        """The text without its numbers and punctuation, which is equal for copies of a problem.
+
+        Each Chinese character counts as a word.
+        """
+        return " ".join(re.findall(rf"[{HAN}]|[^\W\d{HAN}]+", self.problem.encoder_text))

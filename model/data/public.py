@@ -27,7 +27,7 @@ def _respelt(tree: Node, problem: Problem) -> Node:
     return tree.map_leaves(exact)
 
 
-def _example(example_id: str, problem: Problem, tree: Node | None, answer: float) -> Example:
+def example_of(example_id: str, problem: Problem, tree: Node | None, answer: float) -> Example:
     """Keeps the tree only if it reaches the answer with the text's numbers and known constants."""
     if tree is not None:
         tree = bind(_respelt(tree, problem), problem)
@@ -36,7 +36,7 @@ def _example(example_id: str, problem: Problem, tree: Node | None, answer: float
     return Example(example_id, problem, tree, answer)
 
 
-def _solved_side(equation: str) -> Node | None:
+def solved_side(equation: str) -> Node | None:
     """The right side of `x = 56 * 9`; None for an equation that still has to be solved."""
     sides = sorted(equation.split("="), key=lambda side: not re.fullmatch(r"\s*[A-Za-z_]+\s*", side))
     try:
@@ -49,14 +49,14 @@ def _solved_side(equation: str) -> Node | None:
 
 def mawps(data_dir: Path) -> Iterator[Example]:
     for row in json.loads(read_public_file("mawps/mawps_source.json", data_dir)):
-        tree = _solved_side(row["lEquations"][0])
-        yield _example(f"mawps:{row['iIndex']}", read_problem(row["sQuestion"]), tree, float(row["lSolutions"][0]))
+        tree = solved_side(row["lEquations"][0])
+        yield example_of(f"mawps:{row['iIndex']}", read_problem(row["sQuestion"]), tree, float(row["lSolutions"][0]))
 
 
 def svamp(data_dir: Path) -> Iterator[Example]:
     for row in json.loads(read_public_file("svamp/SVAMP.json", data_dir)):
         problem = read_problem(f"{row['Body'].rstrip('. ')}. {row['Question']}")
-        yield _example(f"svamp:{row['ID']}", problem, _solved_side(row["Equation"]), row["Answer"])
+        yield example_of(f"svamp:{row['ID']}", problem, solved_side(row["Equation"]), row["Answer"])
 
 
 def chain_notes(worked_answer: str, problem: Problem) -> Node | None:
@@ -72,7 +72,7 @@ def chain_notes(worked_answer: str, problem: Problem) -> Node | None:
 
     tree = None
     for note in re.findall(r"<<([^=<>]+)=", worked_answer):
-        if (step := _solved_side(note)) is None:
+        if (step := solved_side(note)) is None:
             return None
         if step.children:
             tree = step.map_leaves(expanded)
@@ -88,7 +88,7 @@ def gsm8k(data_dir: Path, split: str = "train") -> Iterator[Example]:
     ):
         problem = read_problem(row["question"])
         answer = float(row["answer"].split("####")[1].replace(",", ""))
-        yield _example(f"gsm8k_{split}:{index}", problem, chain_notes(row["answer"], problem), answer)
+        yield example_of(f"gsm8k_{split}:{index}", problem, chain_notes(row["answer"], problem), answer)
 
 
 def math23k_en(data_dir: Path) -> Iterator[Example]:
@@ -102,10 +102,10 @@ def math23k_en(data_dir: Path) -> Iterator[Example]:
     for number, (text, (equation, *_)) in enumerate(zip(texts, equations, strict=True), 1):
         # Its "what percent" answers are 0.35 where ours are 35, and its mixed numbers are ambiguous.
         unfit = re.search(r"percent|\brate\b|discount|\d \(|=", text + equation[3:], re.IGNORECASE)
-        if str(number) in reserved or unfit or not text.endswith("?") or (tree := _solved_side(equation)) is None:
+        if str(number) in reserved or unfit or not text.endswith("?") or (tree := solved_side(equation)) is None:
             continue
         problem = read_problem(re.sub(r"\( (\d+) / (\d+) \)", r"\1/\2", text).replace(" ' ", "'"))
-        example = _example(f"math23k:{number}", problem, tree, float(evaluate(tree)))
+        example = example_of(f"math23k:{number}", problem, tree, float(evaluate(tree)))
         if isinstance(example.solution, Node):
             constants = {leaf.value for leaf in example.solution.leaves() if leaf.span is None}
             if constants <= {1, 2}:  # any other is usually a numeral lost in translation

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from model.data import bank, public
+from model.data import bank, chinese, public
 from model.data.example import Example
+from model.data.twins import Twins
 from model.paths import ASSETS
 from model.symbolic.tree import Node
 
 MAX_TRAINING_OPERATORS = 6  # longer public trees are slow to train on and rare on worksheets
 PUBLIC_TRAINING_SETS = {"mawps": public.mawps, "gsm8k": public.gsm8k, "math23k_en": public.math23k_en}
+CHINESE_TRAINING_SETS = {"math23k": chinese.math23k, "intermwp": chinese.intermwp, "unbiasedmwp": chinese.unbiasedmwp}
+PUBLIC_TRAINING_SETS |= CHINESE_TRAINING_SETS
 
 
 def _held_out_ids() -> set[str]:
@@ -25,6 +28,9 @@ def public_training(name: str, data_dir: Path) -> list[Example]:
     """A public set's usable trees, less its held-out problems and their copies with other numbers."""
     examples, held_out = list(PUBLIC_TRAINING_SETS[name](data_dir)), _held_out_ids()
     reserved = {example.wording for example in examples if example.id in held_out}
+    if name in CHINESE_TRAINING_SETS:
+        validation = Twins(bank.reserved("zh"))
+        examples = [example for example in examples if not validation.of(example)]
     return [
         example
         for example in examples

@@ -34,10 +34,11 @@ def readings(problem: Problem) -> list[Node]:
 
 
 class Actions:
-    def __init__(self, with_formulas: bool, own_formulas: Sequence[str] = ()) -> None:
-        self.with_formulas = with_formulas
+    def __init__(self, with_formulas: bool, own_formulas: Sequence[str] = (), language: str = "en") -> None:
+        self.with_formulas, self.language = with_formulas, language
         self._own = [variant for equation in own_formulas for variant in read_formula(equation).variants]
-        self.variants = [*catalogue().values(), *self._own] if with_formulas else [*map(_plain_operator, OPERATORS)]
+        formulas = [*catalogue(language).values(), *self._own]
+        self.variants = formulas if with_formulas else [*map(_plain_operator, OPERATORS)]
         self.constants = list(constants())
         self.first_constant = len(self.variants)
         self.other_number = self.first_constant + len(self.constants)  # any other number that a teacher typed
@@ -64,7 +65,8 @@ class Actions:
             return [(OPERATORS.index(target.op), in_fixed_order(target).children)]
         if target.variant:
             return [(self._index[target.variant], in_slot_order(variant_of(target), target.arguments()))]
-        fits = fitting_variants(target) + fitting_among(self._own, target)
+        fits = fitting_variants(target, self.language) + fitting_among(self._own, target)
+        fits = [fit for fit in fits if fit[0].formula.id in target.formulas] or fits
         return [(self._index[variant.id], arguments) for variant, arguments in fits]
 
     def _leaf_actions(self, leaf: Node, problem: Problem) -> list[int]:

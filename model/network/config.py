@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 GUIDES = ("none", "intersolver", "fomas", "combined")
+ENCODERS = {"en": "google/flan-t5-base", "zh": "google-bert/bert-base-chinese"}
 
 
 @dataclass(frozen=True)
 class Config:
-    encoder: str = "google/flan-t5-base"
+    encoder: str = ENCODERS["en"]
     language: str = "en"
     guide: str = "combined"  # one of GUIDES; "combined" is InterSolver and FOMAS together
     adapter_rank: int = 32

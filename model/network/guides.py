@@ -19,9 +19,8 @@ class InterSolverGuide(nn.Module):
         super().__init__()
 
         def description(variant: Variant) -> str:
-            return f"{variant.formula.names[config.language]}: {variant.wording(config.language)}".lower().translate(
-                SPELT_OUT
-            )
+            text = f"{variant.formula.names[config.language]}: {variant.wording(config.language)}".lower()
+            return text.translate(SPELT_OUT) if config.language == "en" else text
 
         self.formulas = NamedVectors({item.id: description(item) for item in variants}, encoder_width, config.width)
         self.empty = nn.Parameter(torch.randn(1, config.width))

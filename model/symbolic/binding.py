@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache
 from itertools import islice, product
 
@@ -13,6 +14,7 @@ from model.symbolic.quantities import Problem
 from model.symbolic.tree import Node, operation
 
 MAX_POINTINGS = 16
+_SCHOOL_PI = Fraction("3.14")
 
 
 @cache
@@ -32,11 +34,16 @@ def readings_of(leaf: Node, problem: Problem) -> list[Node]:
     return sorted(found, key=lambda reading: reading.form != leaf.form)
 
 
+def _with_school_pi(leaf: Node) -> Node:
+    is_pi = leaf.op == "pi" or (leaf.value == _SCHOOL_PI and leaf.span is None)
+    return replace(leaf, op="pi", value=_SCHOOL_PI) if is_pi else leaf
+
+
 def with_given_pi(tree: Node, problem: Problem) -> Node:
-    """The tree with π at the value that the problem gives it, if it gives one."""
+    """The tree with π at the value that the problem gives it, if it gives one. In Chinese it is otherwise 3.14."""
     given = problem.given_pi
     if given is None:
-        return tree
+        return tree.map_leaves(_with_school_pi) if problem.language == "zh" else tree
 
     def valued(leaf: Node) -> Node:
         if leaf.op != "pi" and (leaf.span != given.span or leaf.value.denominator == 1):

@@ -44,6 +44,7 @@ class Formula:
     subject: str  # the concept on the left of the equation as it is taught
     concepts: Mapping[str, Concept]
     sentences: Mapping[str, Any] = field(repr=False)  # by language, then by unknown
+    languages: tuple[str, ...] = LANGUAGES  # of the problems that use it
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +106,7 @@ def read_variants(formula_id: str, category: str, entry: Mapping[str, Any]) -> l
     subject, right_side = (side.strip() for side in entry["equation"].split("="))
     definition = parse(right_side, concepts)
     formula = Formula(formula_id, category, entry["name"], entry["use"], subject, concepts, entry.get("sentences", {}))
+    formula = replace(formula, languages=tuple(entry.get("languages", LANGUAGES)))
     # Concepts with one name, such as the parts of a whole, need one variant between them.
     distinct = {concept.names["en"]: key for key, concept in concepts.items()}
     variants = []
@@ -122,14 +124,19 @@ def read_variants(formula_id: str, category: str, entry: Mapping[str, Any]) -> l
 
 
 @cache
-def catalogue() -> dict[str, Variant]:
-    """Every variant, by its id."""
+def _every_variant() -> dict[str, Variant]:
     return {
         variant.id: variant
         for category in CATEGORIES
         for formula_id, entry in tomllib.loads((ASSETS / "formulas" / f"{category}.toml").read_text("utf-8")).items()
         for variant in read_variants(formula_id, category, entry)
     }
+
+
+@cache
+def catalogue(language: str = "en") -> dict[str, Variant]:
+    """The variants that problems in this language use, by their ids."""
+    return {key: variant for key, variant in _every_variant().items() if language in variant.formula.languages}
 
 
 _added: dict[str, Variant] = {}
@@ -141,8 +148,8 @@ def make_known(variants: Iterable[Variant]) -> None:
 
 
 def variant_named(variant_id: str) -> Variant | None:
-    return catalogue().get(variant_id) or _added.get(variant_id)
+    return _every_variant().get(variant_id) or _added.get(variant_id)
 
 
 def variant_of(step: Node) -> Variant:
-    return catalogue().get(str(step.variant)) or _added[str(step.variant)]
+    return _every_variant().get(str(step.variant)) or _added[str(step.variant)]

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from model.symbolic.language import HAN, language_of
 from model.symbolic.tree import Span
 
 Replacement = str | Callable[[re.Match[str]], str]
@@ -127,11 +128,28 @@ _LAYOUT: list[tuple[str, Replacement]] = [
     (r"(?<=\d) ?/ ?(?=\d)", "/"),
     (r"^ | $", ""),
 ]
+_CHINESE_LAYOUT: list[tuple[str, Replacement]] = [
+    (r"\s+", " "),
+    (r"\( ?\)|\( ?___ ?\)|_(?: ?_)+", "___"),
+    (rf"(?<=[{HAN}，。、?!:;()]) | (?=[{HAN}，。、?!:;()%])|^ | $", ""),
+    (r"(?<=\d) ?/ ?(?=\d)", "/"),
+    (r"\(\((\d+)\)/\((\d+)\)\)", r"(\1/\2)"),
+    (r"\((?:本题|共|每题)?\d+分\)", ""),
+    (
+        r"^(?:[一二三四五六七八九十]+、(?![一二三四五六七八九十])|(?:第\d+题|例\d+(?=[.、:]))[.、:]?|\d{1,3}(?:、|\.(?!\d)|\))"
+        r"|\((?:\d{1,2}|[一二三四五六七八九十])\)){1,2} ?",
+        "",
+    ),
+    (r"(?<=[。?.])(?:(?:答|解|列式|算式|口答):.*|___[^，。?]{0,4})$", ""),
+]
 
 
-def clean(pasted: str) -> TracedText:
+def clean(pasted: str, language: str | None = None) -> TracedText:
     """Strip the formatting that Word, PDFs, web pages, Markdown and LaTeX leave in a problem."""
     traced = TracedText(pasted, tuple((index, index + 1) for index in range(len(pasted))))
-    for pattern, replacement in (*_CHARACTERS, *_MARKUP, *_LAYOUT):
+    is_chinese = (language or language_of(pasted)) == "zh"
+    for pattern, replacement in (*_CHARACTERS, *_MARKUP, *(_CHINESE_LAYOUT if is_chinese else _LAYOUT)):
+        if is_chinese and replacement is _plain_character:
+            pattern = rf"(?![{HAN}，]){pattern}"  # in 12，500 the comma ends a clause
         traced = traced.sub(pattern, replacement)
     return traced

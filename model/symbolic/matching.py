@@ -80,6 +80,6 @@ def fitting_among(variants: Iterable[Variant], node: Node) -> list[Fit]:
 
 
 @lru_cache(maxsize=4096)
-def fitting_variants(node: Node) -> list[Fit]:
+def fitting_variants(node: Node, language: str = "en") -> list[Fit]:
     """Those of the catalogue."""
-    return fitting_among(catalogue().values(), node)
+    return fitting_among(catalogue(language).values(), node)

@@ -23,7 +23,7 @@ class Mend:
 
     def places(self, clean_text: str) -> list[Span]:
         """Without a currency sign, which is read afterwards as for any number."""
-        words = clean(f"so {self.words} it").text[3:-3].strip()  # alone, "3." would be taken for a list number
+        words = clean(f"so {self.words} it", "en").text[3:-3].strip()  # alone, "3." would be taken for a list number
         pattern = re.escape(words.lstrip(f"-{CURRENCY_SIGNS}"))
         edge = r"(?<![a-z])" if words[:1].isalpha() else r"(?<!\d)(?<!\d\.)"
         end = r"(?![a-z])" if words[-1:].isalpha() else r"(?!\.?\d)"
@@ -32,7 +32,7 @@ class Mend:
     def numeral(self, span: Span) -> Numeral | None:
         if self.number is None:
             return None
-        typed = clean(f"so {self.number[: _MAX_CHARACTERS + 1]} it").text
+        typed = clean(f"so {self.number[: _MAX_CHARACTERS + 1]} it", "en").text
         if len(found := list(find_numerals(typed))) != 1 or len(self.number) > _MAX_CHARACTERS:
             raise InputError(f"“{self.number[:_MAX_CHARACTERS]}” is not one number, such as 20, 2.5, 3/4 or 15%.")
         value = -found[0].value if "-" in typed[: found[0].start] else found[0].value

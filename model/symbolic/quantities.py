@@ -6,7 +6,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from model.errors import InputError
+from model.symbolic.chinese import numerals as chinese_numerals
+from model.symbolic.chinese import reading as chinese
 from model.symbolic.cleaning import clean
+from model.symbolic.language import language_of
 from model.symbolic.mends import Mend, mended
 from model.symbolic.number_labels import without_labels
 from model.symbolic.numerals import Numeral, find_numerals
@@ -58,6 +61,7 @@ class Problem:
     encoder_text: str
     quantities: tuple[Quantity, ...]
     mends: tuple[Mend, ...] = ()
+    language: str = "en"
 
     def quantity_at(self, leaf: Node) -> Quantity | None:
         return next((quantity for quantity in self.quantities if quantity.span == leaf.span), None)
@@ -67,7 +71,7 @@ class Problem:
         """The value that the problem gives to π."""
         for quantity in self.quantities:
             start, end = quantity.clean_span
-            named = re.search(r"(?:π|\bpi) ?(?:=|≈|as|is|to be) ?$", self.clean_text[:start])
+            named = re.search(r"(?:π|\bpi|圆周率) ?(?:=|≈|as|is|to be|值?取值?|按) ?$", self.clean_text[:start])
             named = named or re.match(r" (?:for|as) (?:π|pi\b)", self.clean_text[end:])
             familiar = quantity.value == Fraction(22, 7) or Fraction("3.14") <= quantity.value <= Fraction("3.142")
             if (named and 3 <= quantity.value < 3.2) or (familiar and not quantity.unit):
@@ -104,8 +108,14 @@ def _with_signs(text: str, numeral: Numeral) -> tuple[Numeral, Unit | None]:
     return numeral, found[0] if found else None
 
 
+def _spelt_out(prose: str) -> str:
+    return prose.translate(SPELT_OUT)
+
+
 def _encoder_spelling(written: str, numeral: Numeral) -> str:
     """One spelling for each number, so that "nine", "9" and "9.0" read alike."""
+    if written.endswith(("折", "半价")):  # the share that is paid, not the share that comes off
+        return f"{leaf_text(number(numeral.value * 10))}折"
     if (_KEPT_AS_WORDS.fullmatch(written) or numeral.ordinal) and not numeral.mended:
         return written
     digits = leaf_text(number(numeral.value, numeral.form)).strip("()").replace(" + ", " ")
@@ -118,10 +128,16 @@ def read_problem(text: str, mends: Sequence[Mend] = ()) -> Problem:
         raise InputError(
             f"This text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Paste one problem at a time."
         )
-    cleaned = clean(text)
+    language = language_of(text)
+    cleaned = clean(text, language)
     if re.search(rf"\d{{{MAX_DIGITS + 1}}}", re.sub(r"(?<=\d)[,. ](?=\d{3})", "", cleaned.text)):
         raise InputError(f"This text has a number of more than {MAX_DIGITS} digits, which is the limit.")
-    numerals = mended(cleaned.text, without_labels(cleaned.text, list(find_numerals(cleaned.text))), mends)
+    is_chinese = language == "zh"
+    if is_chinese:
+        numerals = mended(cleaned.text, list(chinese_numerals.find_numerals(cleaned.text)), mends)
+    else:
+        numerals = mended(cleaned.text, without_labels(cleaned.text, list(find_numerals(cleaned.text))), mends)
+    spelt = chinese.for_the_encoder if is_chinese else _spelt_out
     if len(numerals) > MAX_QUANTITIES:
         raise InputError(
             f"This text has {len(numerals)} quantities, and the limit is {MAX_QUANTITIES}. Paste one problem at a time."
@@ -129,8 +145,8 @@ def read_problem(text: str, mends: Sequence[Mend] = ()) -> Problem:
     quantities = []
     encoder_text, done = "", 0
     for bare_numeral in numerals:
-        numeral, unit = _with_signs(cleaned.text, bare_numeral)
-        encoder_text += cleaned.text[done : numeral.start].translate(SPELT_OUT)
+        numeral, unit = (chinese.with_signs if is_chinese else _with_signs)(cleaned.text, bare_numeral)
+        encoder_text += spelt(cleaned.text[done : numeral.start])
         encoder_text += "" if encoder_text.endswith(" ") or not encoder_text else " "
         spelling = _encoder_spelling(cleaned.text[numeral.start : numeral.end], numeral)
         encoder_span = (len(encoder_text), len(encoder_text) + len(spelling))
@@ -142,5 +158,5 @@ def read_problem(text: str, mends: Sequence[Mend] = ()) -> Problem:
                 text[start:end], (start, end), numeral.value, numeral.form, unit, (numeral.start, done), encoder_span
             )
         )
-    encoder_text += cleaned.text[done:].translate(SPELT_OUT)
-    return Problem(text, cleaned.text, encoder_text, tuple(quantities), tuple(mends))
+    encoder_text += spelt(cleaned.text[done:])
+    return Problem(text, cleaned.text, encoder_text, tuple(quantities), tuple(mends), language)

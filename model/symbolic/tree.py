@@ -26,6 +26,7 @@ class Node:
     variant: str | None = None  # an operator's formula and unknown, such as "cost.total"
     inherited: bool = False  # the operator is below the top one of its formula
     concept: str | None = None  # what this subtree stands for in the formula above it
+    formulas: tuple[str, ...] = ()  # where a data set's label allows several: the ids of those that may stand here
 
     @property
     def is_step(self) -> bool:

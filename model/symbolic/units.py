@@ -99,6 +99,11 @@ class Unit:
         return bool(self.top.powers) and all(len(side.powers) == 1 and side.dimension != "other" for side in sides)
 
 
+def chinese_words() -> dict[str, str]:
+    """Each Chinese name of a unit, and its symbol."""
+    return {word: symbol for symbol, unit in _TABLE.items() for word in unit.get("zh", ())}
+
+
 def _power_text(symbol: str, power: int, plural: bool) -> str:
     word: str = _TABLE[symbol]["shown"][plural]
     if power == 1:
