@@ -119,6 +119,8 @@ def _encoder_spelling(written: str, numeral: Numeral) -> str:
     if (_KEPT_AS_WORDS.fullmatch(written) or numeral.ordinal) and not numeral.mended:
         return written
     digits = leaf_text(number(numeral.value, numeral.form)).strip("()").replace(" + ", " ")
+    if unit := re.search(f"({chinese_numerals.AND_A_HALF})半$", written):
+        return f"{digits} {unit[1]}"
     return ("$" if re.search(rf"[{CURRENCY_SIGNS}]|\brs", written) else "") + digits.replace("−", "-")
 
 

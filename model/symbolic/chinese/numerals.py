@@ -15,13 +15,19 @@ from model.symbolic.tree import Form
 # What a number counts in, where that is no unit of measure.
 MEASURE_WORDS = (
     "万元|亿元|万吨|万人|万台|万件|万辆|万个|万册|万千克|万千米|万平方千米|万平方米|万公顷|千瓦时|周岁|"
-    "个|只|本|支|枝|张|块|条|根|棵|株|朵|颗|粒|件|辆|台|架|艘|匹|头|名|位|人|箱|盒|袋|包|瓶|桶|筐|篮|杯|碗|盘|盆|罐|捆|堆|串|束|"
-    "套|双|副|对|把|顶|盏|面|幅|枚|片|页|册|份|段|节|层|排|行|列|组|队|班|户|间|座|栋|次|趟|圈|遍|场|局|下|道|题|首|篇|字|封|"
-    "步|级|岁|倍|种|车|笼|卷|筒|扇|门|尾|亩|斤|角|分|度|票|家|所|株|笔|项|批|轮"
+    "个|只|本|支|枝|张|块|条|根|棵|株|朵|颗|粒|件|辆|台|架|艘|匹|头|名|位|人|"
+    "箱|盒|袋|包|瓶|桶|筐|篮|杯|碗|盘|盆|罐|捆|堆|串|束|"
+    "套|双|副|对|把|顶|盏|面|幅|枚|片|页|册|份|段|节|层|排|行|列|组|队|班|户|间|座|栋|"
+    "次|趟|圈|遍|场|局|下|道|题|首|篇|字|封|"
+    "步|级|岁|倍|种|车|笼|卷|筒|扇|门|尾|亩|斤|角|分|度|票|家|所|笔|项|批|轮"
 )
 _UNIT_STARTS = "千克|千米|千瓦|公|平方|立方|厘米|毫|米|克|吨|升|元|小时|秒|天|周|星期|年(?!级|期)"
+AND_A_HALF = "年|圈|米|天|岁|斤|小时|倍|杯|袋|桶|箱|盒|瓶"  # 两年半 is 2.5
 _SMALL = "[一二两三四五六七八九]"
-_WORDS = r"[一二两三四五六七八九十](?:[零〇一二两三四五六七八九十百万亿]|千(?![克米瓦卡]))*(?:点[零一二三四五六七八九]+(?![十刻分]))?"
+_WORDS = (
+    r"[一二两三四五六七八九十](?:[零〇一二两三四五六七八九十百万亿]|千(?![克米瓦卡]))*"
+    r"(?:点[零一二三四五六七八九]+(?![十刻分]))?"
+)
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,3}(?: \d{3})+(?![\d/])|\d+)(?:\.\d+)?"
 _ANY = rf"(?:{_DIGITS}|{_WORDS})"
 _SCALES = {"万": 10**4, "亿": 10**8, "万亿": 10**12, "千万": 10**7, "百万": 10**6}
@@ -29,7 +35,8 @@ _COUNTED = re.compile(rf"(?:多|余|大|小|整)?(?:{MEASURE_WORDS}|{_UNIT_START
 _NOT_A_COUNT = re.compile(r"角形|角板|角尺|角[旗巾形]|分之|面八方|周(?![，。,.?]|[能可共要一])|块钱|十分(?!钟)")
 # Numbers that only name something. In doubt a number stays: the model can ignore one, but cannot use a dropped one.
 _LABELS = re.compile(
-    r"[一二三四五六七八九\d](?:年级)?\( ?[\d一二三四五六七八九十]+ ?\)班?|[一二三四五六七八九]年级\d+班|[\d一二三四五六七八九]年级"
+    r"[一二三四五六七八九\d](?:年级)?\( ?[\d一二三四五六七八九十]+ ?\)班?"
+    r"|[一二三四五六七八九]年级\d+班|[\d一二三四五六七八九]年级"
     r"|[一二三四五六七八九十]班|(?:星期|周|初|第)[一二三四五六七八九十]+|\d+路(?=公|汽|车|电)|\d+号(?=线)"
     r"|(?<![a-z])[dgktz]\d+次?|\d+[dg](?=打印|电影|网|基站|手机)|三轮车|四周|两[头面边端人]"
 )
@@ -70,6 +77,7 @@ _SPELLINGS: list[tuple[str, Form, _Reader]] = [
     (rf"({_SMALL}|\d)成(?![人年本员绩])({_SMALL}(?![共起年]|{MEASURE_WORDS})|半)?", "percent", _tenths),
     (r"半价|(?<=打)对折", "percent", lambda _: Fraction(1, 2)),
     (rf"({_ANY})个半(?=小时|月|钟头)", "decimal", lambda m: _plain(m[1]) + Fraction(1, 2)),
+    (rf"({_ANY})(?:{AND_A_HALF})半(?!径|价)", "decimal", lambda m: _plain(m[1]) + Fraction(1, 2)),
     (r"一半|(?<![上下前后])半(?=个?小时|个月|年|[杯瓶桶箱袋盒斤])", "fraction", lambda _: Fraction(1, 2)),
 ]
 _COMPILED = [(re.compile(pattern), form, reader) for pattern, form, reader in _SPELLINGS]
@@ -113,7 +121,7 @@ def find_numerals(text: str) -> Iterator[Numeral]:
     labels = list(_LABELS.finditer(text))
     labels += [] if "比" in text or "按" in text else _CLOCK.finditer(text)
     years = list(_YEAR.finditer(text))
-    labels += [] if re.search("岁|哪一?年|多少年|几年|利息|到期", text) else years
+    labels += [] if re.search("岁|哪一?年|多少年|几年|周年|利息|到期", text) else years
     scale, position = asked_scale(text), 0
     while found := _START.search(text, position):
         label = next((item for item in labels if item.start() <= found.start() < item.end()), None)

@@ -3,11 +3,15 @@
 import re
 from dataclasses import replace
 
+from model.symbolic.chinese.numerals import AND_A_HALF
 from model.symbolic.language import HAN
 from model.symbolic.numerals import Numeral
 from model.symbolic.units import CURRENCY_SIGNS, Unit, chinese_words, read_unit
 
-ASKS_PERCENT = r"百分之(?:几|多少|___)|(?:多少|几|___)%|百分[数比]|(?:(?<![效速概频功斜周分])率|浓度)[^，。,.?]{0,5}(?:多少|___|[。.?]?$)"
+ASKS_PERCENT = (
+    r"百分之(?:几|多少|___)|(?:多少|几|___)%|百分[数比]"
+    r"|(?:(?<![效速概频功斜周分])率|浓度)[^，。,.?]{0,5}(?:多少|___|[。.?]?$)"
+)
 
 _SYMBOLS = chinese_words()
 _UNIT = re.compile(rf"(平方|立方)?({'|'.join(sorted(_SYMBOLS, key=len, reverse=True))})(?![级期])")
@@ -48,13 +52,14 @@ def with_rate(text: str, start: int, unit: Unit | None) -> Unit | None:
 
 def with_signs(text: str, numeral: Numeral) -> tuple[Numeral, Unit | None]:
     """Widen a numeral over a currency sign and a minus sign before it, and find its unit."""
-    before = re.search(rf"(?:(零下|负|(?<![\w%)°])-|(?<=[是为到])-)|([{CURRENCY_SIGNS}]))$", text[: numeral.start])
+    before = re.search(rf"(?:(零下|负|(?<![\w%)°])-|(?<=[{HAN}])-)|([{CURRENCY_SIGNS}]))$", text[: numeral.start])
     if before:
         is_negative = before[1] and not numeral.mended
         numeral = replace(numeral, start=before.start(), value=-numeral.value if is_negative else numeral.value)
     if numeral.form == "percent":
         return numeral, None
-    unit = Unit.of(before[2]) if before and before[2] else unit_at(text, numeral.end)
+    inside = re.search(f"(?:{AND_A_HALF})半$", text[: numeral.end])
+    unit = Unit.of(before[2]) if before and before[2] else unit_at(text, inside.start() if inside else numeral.end)
     return numeral, with_rate(text, numeral.start, unit)
 
 
