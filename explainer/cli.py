@@ -1,15 +1,18 @@
 """The `explainer` command. Heavy imports wait until a command needs them."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
+from tqdm import tqdm
 
 from explainer.engine import Engine
 from explainer.stored_commands import corrections, models
+from explainer.worksheet_commands import FILE, printable, publish, read_with_warnings
 from model.commands import device_option, plain_errors
-from model.shelf import Shelf
+from model.shelf import shelves
 
 
 class _ServeByDefault(click.Group):
@@ -52,8 +55,21 @@ def _as_text(record: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
+def _solve_file(file: Path, as_json: bool, engine: Engine, use_corrections: bool) -> None:
+    from explainer.record import to_record
+    from explainer.worksheets.solving import solve_items
+
+    items = read_with_warnings(file).items
+    is_quiet = sys.stdout.isatty() or not sys.stderr.isatty()  # on a terminal the results are the progress
+    results = tqdm(solve_items(items, engine, use_corrections), total=len(items), unit="problem", disable=is_quiet)
+    for place, (item, record) in enumerate(zip(items, map(to_record, results), strict=True), 1):
+        heading = printable(f"[{item.label or place}] {item.text}")
+        click.echo((json.dumps(record) if as_json else f"{heading}\n\n{_as_text(record)}\n").encode(errors="replace"))
+
+
 @main.command(context_settings={"ignore_unknown_options": True})  # a pasted problem may start with a dash
-@click.argument("text")
+@click.argument("text", required=False)
+@click.option("--file", type=FILE, help="Solve every problem of a worksheet, in place of TEXT.")
 @click.option("--answer", help="The answer from your key. The solver looks for a working that reaches it.")
 @click.option("--expression", help="Your own working, such as '10 - 1.25*6'. The solver only names its formulas.")
 @click.option("--json", "as_json", is_flag=True, help="Print the whole record as JSON.")
@@ -61,7 +77,8 @@ def _as_text(record: dict[str, Any]) -> str:
 @click.option("--no-corrections", is_flag=True, help="Use the model alone, without looking up a saved correction.")
 @device_option
 def solve(
-    text: str,
+    text: str | None,
+    file: Path | None,
     answer: str | None,
     expression: str | None,
     as_json: bool,
@@ -69,15 +86,21 @@ def solve(
     no_corrections: bool,
     device: str,
 ) -> None:
-    """Solve one problem."""
+    """Solve one problem, or a whole worksheet."""
     from explainer.drawing import draw
     from explainer.record import to_record
     from model.symbolic.measures import Measures
 
+    if (text is None) == (file is None):
+        raise click.UsageError("Give either TEXT or --file.")
+    if file and (answer or expression or svg):
+        raise click.UsageError("--answer, --expression and --svg are for one problem, and do not go with --file.")
     with plain_errors():
-        result = Engine(device).solve(text, answer, expression, not no_corrections)
-        if news := Shelf().news():
+        for news in filter(None, (shelf.news() for shelf in shelves())):
             click.echo(news, err=True)
+        if file:
+            return _solve_file(file, as_json, Engine(device), not no_corrections)
+        result = Engine(device).solve(text or "", answer, expression, not no_corrections)
     record = to_record(result)
     output = json.dumps(record) if as_json else _as_text(record)
     click.echo(output.encode())  # as UTF-8: a Windows pipe has no − or ≈ otherwise
@@ -103,8 +126,8 @@ def correct(text: str, expression: str, device: str) -> None:
     with plain_errors():
         store, engine = Store(), Engine(device)
         store.corrections()  # a file that cannot be read is named before the model loads
-        draft = Draft(engine.solve(text)).typing(expression, engine.load())
-        correction_id = draft.save(store, engine.load())
+        draft = Draft(engine.solve(text)).typing(expression, engine.solver_for(text))
+        correction_id = draft.save(store, engine.solver_for(text))
     record = to_record(draft.result)
     if draft.warning:
         click.echo(draft.warning, err=True)
@@ -112,5 +135,6 @@ def correct(text: str, expression: str, device: str) -> None:
     click.echo(f"{_as_text(record)}\nSaved as correction {correction_id}.".encode())
 
 
+main.add_command(publish)
 main.add_command(corrections)
 main.add_command(models)

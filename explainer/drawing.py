@@ -3,7 +3,8 @@
 import re
 import textwrap
 import threading
-from dataclasses import dataclass
+import unicodedata
+from dataclasses import dataclass, replace
 from xml.etree import ElementTree
 
 import graphviz
@@ -12,6 +13,7 @@ import pygraphviz
 from explainer.links import Links, colours
 from explainer.steps import steps_of
 from explainer.values import amount_of, digits_of
+from explainer.wording import say
 from model.symbolic.catalogue import Variant, variant_of
 from model.symbolic.measures import Measures
 from model.symbolic.printing import SIGNS, to_text
@@ -46,33 +48,53 @@ class _Box:
     @property
     def size(self) -> tuple[float, float]:
         """In points. Graphviz has no fonts to measure with, so the width is an estimate that errs on the wide side."""
-        width = max(
-            len(text) * _STYLES[style][0] * (0.66 if _STYLES[style][1] > 400 else 0.56) for style, text in self.lines
-        )
+        width = max(_ems(text, is_bold=_STYLES[style][1] > 400) * _STYLES[style][0] for style, text in self.lines)
         return max(44, width + 2 * _PADDING), sum(_STYLES[style][2] for style, _ in self.lines) + 2 * _PADDING
 
 
+@dataclass(frozen=True)
+class Revealed:
+    """How far a student has come: the first so many steps show their formulas, and their results."""
+
+    formulas: int
+    results: int
+
+
+def _ems(text: str, is_bold: bool = False) -> float:
+    return sum(1 if unicodedata.east_asian_width(letter) in "WF" else 0.66 if is_bold else 0.56 for letter in text)
+
+
 def _wrapped(style: str, text: str, width: int) -> list[tuple[str, str]]:
+    width = width if _ems(text) <= 0.57 * len(text) else width * 2 // 3
     return [(style, line) for line in textwrap.wrap(text, width, break_long_words=False)]
 
 
 def _box(node: Node, above: Variant | None, step: int | None, measures: Measures, links: Links) -> _Box:
+    language = measures.problem.language
     if not node.children:
-        role = _wrapped("role", above.name_of(node.concept), 14) if above and node.concept else []
+        role = _wrapped("role", above.name_of(node.concept, language), 14) if above and node.concept else []
         lines = [("value", amount_of(node, measures)), *role]
         if (index := links.quantity_index(node)) is None:
             return _Box("constant", lines, f"s{step}", "#eef1f6")
         return _Box("quantity", lines, f"q{index}", *colours(index))
-    sign, variant = ("sign", _OPERATOR_WORDS[node.op]), variant_of(node)
+    sign, variant = ("sign", say(_OPERATOR_WORDS[node.op], language)), variant_of(node)
     if node.inherited:
-        within = _wrapped("formula", f"part of: {variant.formula.names['en'].lower()}", 20)
+        within = _wrapped(
+            "formula", say("part of: {formula}", language, formula=variant.formula.names[language].lower()), 20
+        )
         return _Box("inherited", [sign, *within, ("value", digits_of(node, measures))], f"s{step}")
-    subject, right_side = variant.wording().split(" = ")
+    subject, right_side = variant.wording(language).split(" = ")
     formula = _wrapped("formula", f"{subject} =", 26) + _wrapped("formula", right_side, 26)
     return _Box("step", [sign, *formula, ("value", amount_of(node, measures))], f"s{step}", border=_ACCENT, number=step)
 
 
-def _lay_out(measures: Measures, links: Links) -> tuple[str, list[_Box]]:
+def _veiled(box: _Box, step: int | None, revealed: Revealed | None) -> _Box:
+    if not (revealed and step and box.kind in ("step", "inherited")) or step <= revealed.results:
+        return box
+    return replace(box, lines=[*(box.lines[:-1] if step <= revealed.formulas else []), ("value", "?")])
+
+
+def _lay_out(measures: Measures, links: Links, revealed: Revealed | None) -> tuple[str, list[_Box]]:
     graph = graphviz.Digraph(
         graph_attr={"bgcolor": "transparent", "ordering": "out", "nodesep": "0.2", "ranksep": "0.36", "pad": "0.17"},
         node_attr={"shape": "box", "style": "rounded,filled", "fixedsize": "true", "penwidth": "1.5", "label": ""},
@@ -82,7 +104,7 @@ def _lay_out(measures: Measures, links: Links) -> tuple[str, list[_Box]]:
 
     def add(node: Node, above: Variant | None, step: int | None) -> str:
         step = links.step_numbers.get(node, step)
-        name, box = f"n{len(boxes)}", _box(node, above, step, measures, links)
+        name, box = f"n{len(boxes)}", _veiled(_box(node, above, step, measures, links), step, revealed)
         boxes.append(box)
         width, height = (f"{points / 72:.3f}" for points in box.size)
         graph.node(name, width=width, height=height, fillcolor=box.fill, color=box.border)
@@ -122,14 +144,15 @@ def _write_text(group: ElementTree.Element, box: _Box) -> None:
         text(str(box.number), left + 2, top + 6.2, 12, 700, "#ffffff", "number")
 
 
-def draw(measures: Measures) -> str:
+def draw(measures: Measures, revealed: Revealed | None = None) -> str:
     """The tree as an `<svg>` element, which also stands alone as a file."""
     links = Links(measures.problem, steps_of(measures))
-    drawing, boxes = _lay_out(measures, links)
+    drawing, boxes = _lay_out(measures, links, revealed)
+    label = "The tree of the working so far" if revealed else "Tree of {expression}"
     svg = ElementTree.fromstring(drawing)
     svg.attrib |= {
         "role": "img",
-        "aria-label": f"Tree of {to_text(measures.tree)}",
+        "aria-label": say(label, measures.problem.language, expression=to_text(measures.tree)),
         "font-family": _FONT,
         "text-anchor": "middle",
     }

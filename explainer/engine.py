@@ -1,18 +1,26 @@
-"""Holds the solver, follows the choice of model, and says how the loading is going."""
+"""Holds a solver for each language, follows the choice of model, and says how the loading is going."""
 
 from __future__ import annotations
 
 import threading
+from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from model.errors import ExplainerError, InputError, StorageError
-from model.shelf import Shelf
+from model.shelf import Shelf, shipped_languages
+from model.symbolic.language import language_of
 
 if TYPE_CHECKING:
     from model.result import Result
     from model.solver import Solver
+
+
+def _language(text: str) -> str:
+    language = language_of(text[:5000])
+    return language if language in shipped_languages() else "en"
 
 
 class Engine:
@@ -20,44 +28,65 @@ class Engine:
         self.device = device
         self.downloaded: tuple[int, int] | None = None  # bytes so far and in all, during a first start
         self.failure: str | None = None
-        self.warning: str | None = None  # why the chosen model is not the one that is loaded
-        self._solver: Solver | None = None
-        self._loaded: tuple[Path, float | None] | None = None
-        self._lock = threading.Lock()
+        self._warnings: dict[str, str] = {}
+        self._solvers: dict[str, tuple[tuple[Path, float | None], Solver]] = {}
+        self._locks = {language: threading.Lock() for language in shipped_languages()}
 
     @property
     def ready(self) -> bool:
-        return self._solver is not None
+        return bool(self._solvers)
 
-    def load(self) -> Solver:
+    @property
+    def warning(self) -> str | None:
+        """Why a chosen model is not the one that is loaded."""
+        return " ".join(self._warnings.values()) or None
+
+    def load(self, language: str = "en") -> Solver:
         """The solver of the model in use, after waiting for it. A load that failed is tried again."""
-        with self._lock:
-            shelf = Shelf()
+        with self._locks[language]:
+            shelf = Shelf.of(language)
             folder = shelf.folder_in_use()
             wanted = folder, folder.stat().st_mtime if folder.exists() else None  # a deleted model's name comes again
-            if wanted != self._loaded or self._solver is None:
-                self.failure = self.warning = None
+            if language not in self._solvers or self._solvers[language][0] != wanted:
+                self.failure = None
+                self._warnings.pop(language, None)
                 try:
-                    self._solver, self._loaded = self._load(folder, shelf.shipped_folder), wanted
+                    self._solvers[language] = wanted, self._load(folder, shelf)
                 except ExplainerError as error:
                     self.failure = str(error)
                     raise
                 finally:
                     self.downloaded = None
-            return self._solver
+            return self._solvers[language][1]
 
-    def _load(self, folder: Path, shipped: Path) -> Solver:
+    def solver_for(self, text: str) -> Solver:
+        """Chosen by the text's script."""
+        return self.load(_language(text))
+
+    def _load(self, folder: Path, shelf: Shelf) -> Solver:
         from model.solver import Solver  # torch takes seconds to import, and `--help` must not wait
 
-        if folder != shipped:
+        if folder != shelf.shipped_folder:
             try:
                 return Solver.load(folder, self.device, self._note_progress)
             except InputError as error:
-                self.warning = f"{error} The shipped model is used instead."
-        return Solver.load(shipped, self.device, self._note_progress)
+                self._warnings[shelf.language] = f"{error} The shipped model is used instead."
+        return Solver.load(shelf.shipped_folder, self.device, self._note_progress)
 
     def _note_progress(self, done: int, total: int) -> None:
         self.downloaded = (done, total)
+
+    def read_ahead(self, texts: Sequence[str]) -> None:
+        """Makes solving these texts quicker, since the network reads them together."""
+        from model.symbolic.quantities import Problem, read_problem
+
+        problems: dict[str, list[Problem]] = {}
+        for text in texts:
+            with suppress(InputError):
+                problem = read_problem(text)
+                problems.setdefault(_language(text), []).append(problem)
+        for language, batch in problems.items():
+            self.load(language).read_ahead(batch)
 
     def solve(
         self,
@@ -69,7 +98,7 @@ class Engine:
         """Stored data that cannot be read is named in the result's message, and the solving goes on without it."""
         from model.corrections.store import Store
 
-        solver, corrections = self.load(), []
+        solver, corrections = self.solver_for(text), []
         warnings = [self.warning] if self.warning else []
         try:
             corrections = list(Store().corrections().values()) if use_corrections else []

@@ -1,5 +1,7 @@
 """What ties the problem, the tree and the steps together: shared colours, and which parts light up together."""
 
+from typing import Any
+
 from explainer.steps import Step
 from model.symbolic.quantities import Problem
 from model.symbolic.tree import Node
@@ -47,3 +49,23 @@ def _own_leaves(node: Node) -> list[Node]:
     if not node.children:
         return [node]
     return [leaf for child in node.children if not child.is_step for leaf in _own_leaves(child)]
+
+
+def pieces_of(problem: Problem, links: Links) -> list[dict[str, Any]]:
+    """The pasted text, cut at its quantities."""
+    pieces: list[dict[str, Any]] = []
+    done = 0
+    for index, quantity in enumerate(problem.quantities):
+        start, end = quantity.span
+        key = f"q{index}"
+        pieces.append({"text": problem.text[done:start]})
+        pieces.append(
+            {
+                "text": problem.text[max(start, done) : end],
+                "key": key,
+                "lights": links.lights(key),
+                "colours": colours(index),
+            }
+        )
+        done = end
+    return [*pieces, {"text": problem.text[done:]}]

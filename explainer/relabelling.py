@@ -31,7 +31,7 @@ def formula_choices(step: Node, tree: Node, problem: Problem, solver: Solver, ow
     for labelled, chance in solver.labellings(problem, tree.bare(), _LABELLINGS_WEIGHED).solutions:
         for other in labelled.steps() if isinstance(labelled, Node) else []:
             chances.update({fit_key(fit_of(other)): chance})
-    ranked = sorted(fitting_variants(step.bare()), key=lambda fit: -chances[fit_key(fit)])
+    ranked = sorted(fitting_variants(step.bare(), problem.language), key=lambda fit: -chances[fit_key(fit)])
     return list({fit_key(fit): fit for fit in [fit_of(step), *fitting_among(own, step.bare()), *ranked]}.values())
 
 

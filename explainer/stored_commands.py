@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
+from explainer.worksheet_commands import printable
 from model.commands import plain_errors
-from model.shelf import Shelf
+from model.shelf import shelves, use_anywhere
 
 
 @click.group()
@@ -21,7 +22,7 @@ def list_corrections() -> None:
     with plain_errors():
         stored = Store().corrections()
         for number, item in stored.items():
-            text = " ".join("".join(letter if letter.isprintable() else " " for letter in item.text).split())
+            text = printable(item.text)
             working = item.expression or "no numeric answer"
             click.echo(f"{number}\t{item.saved_at.astimezone():%Y-%m-%d}\t{text}\t{working}".encode())
     if not stored:
@@ -77,18 +78,18 @@ def models() -> None:
 
 @models.command("list")
 def list_models() -> None:
-    """A star marks the one in use."""
-    shelf = Shelf()
+    """A star marks the one in use for each language."""
     with plain_errors():
-        for model in shelf.models():
-            click.echo(f"{'*' if model == shelf.in_use() else ' '} {model.name}\t{model.summary}")
-        if news := shelf.news():
-            click.echo(news, err=True)
+        for shelf in shelves():
+            for model in shelf.models():
+                click.echo(f"{'*' if model == shelf.in_use() else ' '} {model.name}\t{model.summary}")
+            if news := shelf.news():
+                click.echo(news, err=True)
 
 
 @models.command()
 @click.argument("name")
 def use(name: str) -> None:
-    """Switch to the model NAME, in a running app too. `shipped` is the one that comes with the program."""
+    """Switch to the model NAME, in a running app too. `shipped` means those that come with the program."""
     with plain_errors():
-        click.echo(f"Now using {Shelf().use(name).name}.")
+        click.echo(f"Now using {' and '.join(model.name for model in use_anywhere(name))}.")

@@ -22,6 +22,8 @@ _MANY_STEPS = 4
 
 def why_unreadable(problem: Problem) -> str | None:
     """Why the network cannot be asked at all."""
+    if "\ufffc" in problem.text:
+        return "This holds an equation or an object that could not be read. Type it into the text."
     letters = re.findall(r"[^\W\d_]", problem.clean_text.replace("π", ""))
     if sum(not letter.isascii() for letter in letters) > max(3, len(letters) / 4):
         return "Only problems in English can be solved."

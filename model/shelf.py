@@ -35,6 +35,11 @@ def digest(folder: Path) -> str:
     return hashlib.sha256((folder / "weights.safetensors").read_bytes()).hexdigest()[:16]
 
 
+@cache
+def shipped_languages() -> tuple[str, ...]:
+    return tuple(sorted(path.parent.name for path in CHECKPOINTS.glob("*/config.json")))
+
+
 def _model_in(folder: Path) -> Model:
     settings = read_settings(folder)
     if not (tuning := settings.get("tuning")):
@@ -52,10 +57,17 @@ def _flush(path: Path) -> None:
 
 
 class Shelf:
-    def __init__(self, shipped: Path = CHECKPOINTS / "en") -> None:
-        self.shipped_folder = shipped
-        self.folder = home() / "models" / "en"
+    """The models of one language."""
+
+    def __init__(self, shipped: Path = CHECKPOINTS / "en", language: str = "en") -> None:
+        self.shipped_folder, self.language = shipped, language
+        self.folder = home() / "models" / language
         self._pointer = self.folder / "in-use"
+        self._prefix = _TUNED if language == "en" else f"{_TUNED}{language}-"
+
+    @classmethod
+    def of(cls, language: str) -> "Shelf":
+        return cls(CHECKPOINTS / language, language)
 
     def shipped(self) -> Model:
         return _model_in(self.shipped_folder)
@@ -77,7 +89,7 @@ class Shelf:
         return next((model for model in self.models() if model.folder == self.folder_in_use()), self.shipped())
 
     def is_outdated(self, model: Model) -> bool:
-        return model.base not in (None, digest(self.shipped_folder))
+        return model.base is not None and model.base != digest(self.shipped_folder)
 
     def news(self) -> str | None:
         if not self.is_outdated(self.in_use()):
@@ -114,7 +126,7 @@ class Shelf:
 
     def add(self, write: Callable[[Path, str], None]) -> Model:
         """Have `write` fill a folder for a model of a new name, which appears whole or not at all. Needs the lock."""
-        name = next(name for number in count(1) if not (self.folder / (name := f"{_TUNED}{number}")).exists())
+        name = next(name for number in count(1) if not (self.folder / (name := f"{self._prefix}{number}")).exists())
         unfinished = self.folder / ".unfinished"
         shutil.rmtree(unfinished, ignore_errors=True)
         try:
@@ -135,3 +147,18 @@ class Shelf:
             yield
         except OSError as error:
             raise StorageError(f"Cannot write in {self.folder}: {error.strerror}. The model is unchanged.") from error
+
+
+def shelves() -> list[Shelf]:
+    return [Shelf.of(language) for language in shipped_languages()]
+
+
+def use_anywhere(name: str) -> list[Model]:
+    """Switch the language that has a model of this name. `shipped` switches back every one that has been tuned."""
+    if name == _SHIPPED:
+        tuned = [shelf for shelf in shelves() if shelf.folder_in_use() != shelf.shipped_folder]
+        return [shelf.use(name) for shelf in tuned or [Shelf()]]
+    owners = {model.name: shelf for shelf in shelves() for model in shelf.models()}
+    if name not in owners:
+        raise InputError(f"There is no model named “{name}”. There are: {', '.join(owners)}.")
+    return [owners[name].use(name)]

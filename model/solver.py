@@ -4,6 +4,7 @@ import math
 import threading
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -39,6 +40,7 @@ CONFIDENT = 0.9  # docs/model.md gives how often a result above this is right
 WORTH_OFFERING = 0.005
 LUCK = 0.04  # the assumed chance that a wrong reading reaches the key
 _OWN_STEP_ODDS = 100
+_READ_TOGETHER = 8
 
 
 class Solver:
@@ -46,6 +48,7 @@ class Solver:
         self.name, self.calibration = checkpoint.name, checkpoint.calibration
         self.network = checkpoint.network.eval().to(choose_device(device))
         self._lock = threading.Lock()  # the tokenizer cannot be shared between threads
+        self._read_ahead: dict[Problem, Beam] = {}
         with torch.no_grad():
             self._tables = self.network.decoder.tables()
 
@@ -89,7 +92,20 @@ class Solver:
 
     def read(self, problem: Problem) -> Result:
         """The network's own result."""
-        return self.judge(problem, self.beams([problem])[0] if problem.quantities else Beam([]))
+        return self.judge(problem, self._beam(problem) if problem.quantities else Beam([]))
+
+    def read_ahead(self, problems: Sequence[Problem]) -> None:
+        """Run the network on problems that are about to be solved, those of like length as one batch."""
+        ordered = sorted((item for item in problems if item.quantities), key=lambda item: len(item.encoder_text))
+        beams: dict[Problem, Beam] = {}
+        for start in range(0, len(ordered), _READ_TOGETHER):
+            with suppress(InputError):  # solved alone, the one that is too long says so itself
+                batch = ordered[start : start + _READ_TOGETHER]
+                beams |= zip(batch, self.beams(batch), strict=True)
+        self._read_ahead = beams
+
+    def _beam(self, problem: Problem) -> Beam:
+        return self._read_ahead.get(problem) or self.beams([problem])[0]
 
     def _as_corrected(self, recalled: Recalled, key: AnswerKey | None) -> Result:
         problem, trees = recalled.problem, recalled.solutions
@@ -170,7 +186,7 @@ class Solver:
         """Led down a tree that it does not believe in, the network picks odd formulas. So a step counts for more if
         it also stands in one of the network's own trees."""
         own: Counter[str] = Counter()
-        for tree, chance in self.beams([problem])[0].solutions:
+        for tree, chance in self._beam(problem).solutions:
             own.update({solution_text(step): chance for step in tree.steps()} if isinstance(tree, Node) else {})
         weighed = [
             (tree, chance * math.prod(1 + _OWN_STEP_ODDS * own[solution_text(step)] for step in tree.steps()))

@@ -1,23 +1,29 @@
 """The tab that lists the saved corrections and formulas."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 
-from explainer.web.views import corrections_view, feedback_view, script
+from explainer.web import views
+from explainer.web.views import corrections_view, script
+from explainer.wording import say
 from model.corrections.exchange import import_file
 from model.corrections.store import Change, Store
 from model.errors import ExplainerError, InputError
 
 
 class CorrectionsTab:
-    def __init__(self, tab: gr.Tab) -> None:
+    def __init__(self, tab: gr.Tab, language: str = "en") -> None:
+        words, feedback_view = partial(say, language=language), partial(views.feedback_view, language=language)
         with gr.Row(elem_id="correction-tools"):
-            search = gr.Textbox(label="Search", placeholder="Search", max_lines=1, container=False, scale=4)
-            gr.Button("Export", link="../api/corrections.jsonl", min_width=0)
-            upload = gr.UploadButton("Import", min_width=0)
+            search = gr.Textbox(
+                label=words("Search"), placeholder=words("Search"), max_lines=1, container=False, scale=4
+            )
+            gr.Button(words("Export"), link="../api/corrections.jsonl", min_width=0)
+            upload = gr.UploadButton(words("Import"), min_width=0)
         undo = gr.Button(size="sm", visible=False, elem_id="undo")
         feedback = gr.HTML(elem_id="list-feedback")
         # A row's Edit button triggers `submit`, which the page leads to the editor.
@@ -32,13 +38,13 @@ class CorrectionsTab:
                 except ExplainerError as error:
                     said = feedback_view(str(error), is_error=True)
                 try:
-                    listed, change = corrections_view(store, query or ""), store.last_change()
+                    listed, change = corrections_view(store, query or "", language), store.last_change()
                 except ExplainerError as error:
                     return feedback_view(str(error), is_error=True), "", gr.update(visible=False), None
                 return (
                     said,
                     listed,
-                    gr.update(visible=bool(change), value=change and f"Undo {change.description}"),
+                    gr.update(visible=bool(change), value=change and words("Undo {change}", change=change.description)),
                     change,
                 )
 

@@ -29,6 +29,7 @@ class Form:
     is_open: bool = False
     step_index: int = 0
     quantity: Quantity | None = None  # the one that was clicked
+    place: tuple[int, int] | None = None  # the worksheet and the row, in a review
 
     @property
     def step(self) -> Step | None:

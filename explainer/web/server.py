@@ -1,18 +1,24 @@
-"""Puts the page and the API on one server, and runs it."""
+"""Puts the teacher's page, the API and the student pages on one server, and runs it."""
 
+import os
+import secrets
 import socket
 import threading
 import webbrowser
+from collections.abc import Collection
 from importlib.metadata import version
 
 import click
 import uvicorn
 from fastapi import FastAPI
-from fastapi.responses import RedirectResponse
 
 from explainer.engine import Engine
+from explainer.web.access import Gate
 from explainer.web.api import add_api
+from explainer.web.downloads import add_downloads
 from explainer.web.page import TITLE, mount_page
+from explainer.web.sharing import Sharing, web_address
+from explainer.web.student_pages import add_student_pages
 from model.errors import ExplainerError, InputError
 
 
@@ -24,16 +30,22 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def create_app(engine: Engine) -> FastAPI:
+def create_app(
+    engine: Engine, password: str | None = None, hosts: Collection[str] | None = None, sharing: Sharing | None = None
+) -> FastAPI:
+    """`password` and `hosts` default to EXPLAINER_PASSWORD and EXPLAINER_HOSTS."""
     app = FastAPI(title=TITLE, version=version("word-problem-explainer"), docs_url=None, redoc_url=None)
     add_api(app, engine)
-
-    @app.get("/", include_in_schema=False)
-    async def front_door() -> RedirectResponse:
-        return RedirectResponse("teach/")
-
-    mount_page(app, engine)
+    add_downloads(app)
+    add_student_pages(app)
+    mount_page(app, engine, sharing)
+    password = password or os.environ.get("EXPLAINER_PASSWORD")
+    app.add_middleware(Gate, password=password, hosts=_named_hosts() if hosts is None else hosts)
     return app
+
+
+def _named_hosts() -> list[str]:
+    return os.environ.get("EXPLAINER_HOSTS", "").replace(",", " ").split()
 
 
 def _load(engine: Engine) -> None:
@@ -49,14 +61,20 @@ def serve(host: str, port: int, open_browser: bool, device: str) -> None:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port.") from error
-    engine = Engine(device)
-    app = create_app(engine)
+    bound, port = listener.getsockname()[:2]
+    engine, sharing, names = Engine(device), Sharing(bound, port), _named_hosts()
+    is_reachable = sharing.is_always_on or names  # a name of its own means a proxy in front
+    made_up = secrets.token_hex(8) if is_reachable and not os.environ.get("EXPLAINER_PASSWORD") else None
+    app = create_app(engine, made_up, [*names, host], sharing)
     threading.Thread(target=_load, args=(engine,), daemon=True).start()
-    reachable = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    address = f"http://{reachable}:{listener.getsockname()[1]}/teach/"
-    click.echo(f"{TITLE} is at {address}  (Ctrl+C stops it)", err=True)
-    if host not in ("127.0.0.1", "localhost", "::1"):
-        click.echo("There is no password: anyone who can reach this address can use it.", err=True)
+    if made_up:
+        click.echo(f"Password: {made_up}\nSet EXPLAINER_PASSWORD to choose one that lasts.", err=True)
+    own_address = web_address({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound, host), port)
+    click.echo(f"{TITLE} is at {own_address}/teach/  (Ctrl+C stops it)", err=True)
+    if sharing.address:
+        click.echo(f"Students type {sharing.address}/s/ and then the rest of a published link.", err=True)
     if open_browser:
-        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    _Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
+        threading.Thread(target=webbrowser.open, args=(f"{own_address}/",), daemon=True).start()
+    # Unless a proxy is expected, a caller must not choose the address that its wrong passwords are held against.
+    settings = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2, proxy_headers=bool(names))
+    _Server(settings).run([listener])

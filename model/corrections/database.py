@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from sqlite_utils import Database, Migrations
@@ -11,7 +12,16 @@ from model.errors import StorageError
 
 _WAIT_SECONDS = 30  # for another program's write to end
 
+
+@dataclass(frozen=True)
+class Schema:
+    migrations: Migrations
+    holds: str  # for messages
+    checked_before_writing: bool = True
+
+
 migrations = Migrations("explainer")
+CORRECTIONS = Schema(migrations, "corrections")
 
 
 # A released migration is never edited. A change of schema is a new one, with a new fixture in tests/.
@@ -28,14 +38,14 @@ def _first_tables(db: Database) -> None:
     )
 
 
-def damaged(path: Path) -> StorageError:
+def damaged(path: Path, schema: Schema = CORRECTIONS) -> StorageError:
     return StorageError(
-        f"The corrections in {path} are damaged, and the file was left as it is. "
+        f"The {schema.holds} in {path} are damaged, and the file was left as it is. "
         "Put a backup in its place, or move it away to start afresh."
     )
 
 
-def _explained(error: sqlite3.Error | OSError, path: Path) -> StorageError:
+def _explained(error: sqlite3.Error | OSError, path: Path, schema: Schema) -> StorageError:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if isinstance(error, OSError):
         cause = f"its folder cannot be used ({error.strerror})"
@@ -48,11 +58,11 @@ def _explained(error: sqlite3.Error | OSError, path: Path) -> StorageError:
     elif code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         cause = "another program has locked it"
     else:
-        return damaged(path)
+        return damaged(path, schema)
     return StorageError(f"Cannot use {path}: {cause}. Nothing was changed.")
 
 
-def _refuse_unknown(db: Database, path: Path) -> None:
+def _refuse_unknown(db: Database, path: Path, migrations: Migrations) -> None:
     applied = {migration.name for migration in migrations.applied(db)}
     if applied - {migration.name for migration in migrations.pending(Database(memory=True))}:
         raise StorageError(f"{path} was made by a newer version of this program, and was left as it is. Upgrade.")
@@ -61,8 +71,9 @@ def _refuse_unknown(db: Database, path: Path) -> None:
 
 
 @contextmanager
-def transaction(path: Path, write: bool = False) -> Iterator[Database]:
+def transaction(path: Path, write: bool = False, schema: Schema = CORRECTIONS) -> Iterator[Database]:
     """All or nothing, and on disk when the block ends. Reading creates no file."""
+    migrations = schema.migrations
     try:
         if write:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -73,12 +84,12 @@ def transaction(path: Path, write: bool = False) -> Iterator[Database]:
             db.execute("PRAGMA synchronous = EXTRA")
             db.execute("PRAGMA fullfsync = ON")  # macOS
             db.execute("BEGIN IMMEDIATE" if write or migrations.pending(db) else "BEGIN")
-            _refuse_unknown(db, path)
-            if write and db.execute("PRAGMA quick_check").fetchall() != [("ok",)]:
-                raise damaged(path)
+            _refuse_unknown(db, path, migrations)
+            if write and schema.checked_before_writing and db.execute("PRAGMA quick_check").fetchall() != [("ok",)]:
+                raise damaged(path, schema)
             if migrations.pending(db):
                 migrations.apply(db)
             yield db
             connection.commit()
     except (sqlite3.Error, OSError) as error:
-        raise _explained(error, path) from error
+        raise _explained(error, path, schema) from error

@@ -47,7 +47,8 @@ class AnswerKey:
             answer = f"{answer:.12f}".rstrip("0").removesuffix(".")
         if len(text := str(answer).strip()) > MAX_CHARACTERS:
             raise InputError(f"The answer is longer than {MAX_CHARACTERS} characters. Give only its number.")
-        typed = read_problem(f"the ratio is {text}")  # so that 3:20 is no time of day, nor "12." a list number
+        spaced = re.sub(r"(?<=\d)[rR](?=\d)", " r ", text)
+        typed = read_problem(f"the ratio is {spaced}")  # so that 3:20 is no time of day, nor "12." a list number
         first, *others = typed.quantities or [None]
         after = typed.clean_text[first.clean_span[1] :] if first else ""
         if first and len(others) == 1 and others[0]:

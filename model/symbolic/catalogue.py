@@ -45,6 +45,7 @@ class Formula:
     concepts: Mapping[str, Concept]
     sentences: Mapping[str, Any] = field(repr=False)  # by language, then by unknown
     languages: tuple[str, ...] = LANGUAGES  # of the problems that use it
+    meanings: Mapping[str, str] = field(default_factory=dict, repr=False)  # for a child, by language
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +107,7 @@ def read_variants(formula_id: str, category: str, entry: Mapping[str, Any]) -> l
     subject, right_side = (side.strip() for side in entry["equation"].split("="))
     definition = parse(right_side, concepts)
     formula = Formula(formula_id, category, entry["name"], entry["use"], subject, concepts, entry.get("sentences", {}))
-    formula = replace(formula, languages=tuple(entry.get("languages", LANGUAGES)))
+    formula = replace(formula, languages=tuple(entry.get("languages", LANGUAGES)), meanings=entry.get("meaning", {}))
     # Concepts with one name, such as the parts of a whole, need one variant between them.
     distinct = {concept.names["en"]: key for key, concept in concepts.items()}
     variants = []

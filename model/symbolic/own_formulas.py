@@ -128,6 +128,10 @@ def read_formula(typed: str) -> OwnFormula:
     return OwnFormula(formula_id, equation, variants)
 
 
+def variants_of_own(formula_id: str) -> list[Variant]:
+    return list(read_formula(_equations[formula_id]).variants)
+
+
 def own_equations(tree: Node) -> tuple[str, ...]:
     """Of the teacher's formulas that a tree names."""
     formula_ids = dict.fromkeys(variant_of(step).formula.id for step in tree.steps())

@@ -1,12 +1,11 @@
 import os
 import re
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from model.paths import ASSETS
 
@@ -44,22 +43,6 @@ def address(engine, app_home):
     """The real app, with the hub switched off: once the encoder is here it needs no network."""
     with _running_app(app_home, HF_HUB_OFFLINE="1") as address:
         yield address
-
-
-@pytest.fixture(scope="session")
-def browser():
-    names = (os.environ.get("EXPLAINER_BROWSER", "chromium"), "chromium-browser", "google-chrome")
-    if not (program := next(filter(None, map(shutil.which, names)), None)):
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("The browser tests need Chromium on PATH, or its path in EXPLAINER_BROWSER.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_context() as context:
-        yield context.new_page()
 
 
 @pytest.fixture

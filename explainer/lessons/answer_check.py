@@ -1,0 +1,194 @@
+"""Judges a student's answer. Equal forms are right, and so is a sensibly rounded value."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+from explainer.lessons.slips import slips_of
+from explainer.wording import say
+from explainer.working import Working
+from model.errors import InputError
+from model.symbolic.amounts import is_short_decimal, round_half_up
+from model.symbolic.answer import division_of
+from model.symbolic.arithmetic import UndefinedValue, Value, evaluate, same_value
+from model.symbolic.language import language_of
+from model.symbolic.quantities import Quantity, read_problem
+from model.symbolic.units import Unit
+
+MAX_CHARACTERS = 100
+_SCHOOL_PI = (Fraction("3.14"), Fraction("3.142"), Fraction(22, 7))
+_MOST_PLACES = 10
+_IN_TWO_SENSES = {"lb": "money", "oz": "volume", "°": "temperature", "m": "time", "¢": "temperature"}
+_NEARLY = 0.015
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Literal["right", "wrong", "unread"]
+    message: str
+
+
+@dataclass(frozen=True)
+class Typed:
+    values: tuple[Value, ...]  # what it may mean
+    remainder: Fraction | None = None
+    has_wrong_unit: bool = False
+
+
+def roundings(value: Value, is_money: bool = False) -> list[Fraction]:
+    """0.33 and 0.333 for 1/3, and 154 for 153.94. But 3 is no answer for 2.5, nor 0.3 for 1/3."""
+    found = []
+    for places in range(_MOST_PLACES + 1):
+        rounded = round_half_up(value, Fraction(1, 10**places))
+        digits = len(str(abs(rounded * 10**places).numerator))
+        if is_short_decimal(value, 2):
+            is_sensible = places == 1 and digits >= 3 and not is_money
+        elif is_money:
+            is_sensible = places >= 2
+        else:
+            is_sensible = digits >= 2 and (places > 0 or same_value(rounded, value, 0.011))
+        found += [rounded] * is_sensible
+    return found
+
+
+def _exact_values(working: Working) -> list[Value]:
+    """With π exact, and as schools give it."""
+    values = [evaluate(working.tree)]
+    for pi in _SCHOOL_PI if any(leaf.op == "pi" and not leaf.value for leaf in working.tree.leaves()) else ():
+        try:
+            values.append(
+                evaluate(
+                    working.tree.map_leaves(lambda leaf, pi=pi: replace(leaf, value=pi) if leaf.op == "pi" else leaf)
+                )
+            )  # type: ignore[misc]
+        except UndefinedValue:
+            continue
+    return values
+
+
+def _unit(working: Working) -> Unit | None:
+    return working.measures.of(working.tree).unit
+
+
+def _is_money(working: Working) -> bool:
+    unit = _unit(working)
+    return bool(unit and unit.top.dimension == "money" and unit.top.size == 1)
+
+
+def accepted(working: Working) -> list[Value]:
+    answer, exact = working.answer, _exact_values(working)
+    if answer.last_step and answer.last_step.kind == "rounding":
+        return [answer.value]
+    values = [answer.value, *exact, *(rounded for value in exact for rounded in roundings(value, _is_money(working)))]
+    return list(dict.fromkeys(values))
+
+
+def near_misses(working: Working) -> list[tuple[Value, str]]:
+    """Wrong values that have a message of their own."""
+    last, language = working.answer.last_step, working.problem.language
+    misses: list[tuple[Value, str]] = []
+    if last and last.kind == "rounding":
+        message = say("That is the value before rounding. Now round it as the question asks.", language)
+        unrounded = _exact_values(working)
+        misses += [
+            (value, message)
+            for exact in unrounded
+            for value in (exact, *roundings(exact))
+            if same_value(value, exact, 1e-3)
+        ]
+    for slip in slips_of(working):
+        rounded = [] if is_short_decimal(slip.value, 2) else roundings(slip.value)[:4]
+        misses += [(value, slip.message) for value in (slip.value, *rounded)]
+    return misses
+
+
+def remainder_of(working: Working) -> tuple[int, Fraction] | None:
+    """ "7 remainder 2", where that is an answer to the question."""
+    division = division_of(working.tree) if working.tree.op == "/" or working.answer.last_step else None
+    return divmod(division[0], division[1]) if division else None
+
+
+def _in_our_unit(quantity: Quantity, ours: Unit | None) -> Fraction | None:
+    """None where its unit is of another kind."""
+    theirs = quantity.unit
+    if not (theirs and ours) or _IN_TWO_SENSES.get(theirs.powers[0][0]) == ours.top.dimension:
+        return quantity.value
+    ours = ours if theirs.bottom.powers else ours.top
+    if theirs.dimension != ours.dimension:
+        return quantity.value if _IN_TWO_SENSES.get(ours.powers[0][0]) == theirs.dimension else None
+    return quantity.value * theirs.size / ours.size
+
+
+def _read(text: str, working: Working) -> Typed | None:
+    text = re.split("[=＝≈]", text.strip().strip("=＝"))[-1]
+    lead = "答案的比是" if language_of(f"答案 {text}") == "zh" and re.search("[一-鿿]", text) else "the ratio is "
+    try:  # after these words 3:20 is no time of day, nor "12." a list number
+        typed = read_problem(lead + re.sub(r"…+|\.{3,}|余|(?<=\d)[rR](?=\d)", " r ", text))
+    except InputError:
+        return None
+    if not typed.quantities:
+        return None
+    first, *others = typed.quantities
+    after, unit = typed.clean_text[first.clean_span[1] :], _unit(working)
+    if len(others) == 1 and re.match(r" ?: ?\d| to \d", after) and others[0].value:
+        return Typed((first.value / others[0].value,))
+    if len(others) == 1 and re.match(r"\D{0,8}?(?<![a-z])r(?:em(?:ainder)?)?(?![a-z])", after):
+        return Typed((first.value,), others[0].value)
+    if others:  # 1 h 30 min
+        parts = [_in_our_unit(item, unit) if item.unit and unit else None for item in typed.quantities]
+        is_descending = len({item.unit for item in typed.quantities}) == len(parts)
+        return Typed((sum(filter(None, parts), Fraction(0)),)) if None not in parts and is_descending else None
+    if re.match(r" ?[×*]? ?(?:π|pi\b)", after):
+        return Typed((first.value * math.pi,))
+    if working.answer.unit == "%":
+        is_plain = first.form == "decimal" and (first.value.denominator == 1 or abs(first.value) > 10)
+        return Typed(
+            (first.value * 100,)
+            if first.form == "percent"
+            else (first.value,)
+            if is_plain
+            else (first.value, first.value * 100)
+        )
+    value = _in_our_unit(first, unit)
+    return Typed(
+        (first.value if value is None else value,),
+        has_wrong_unit=value is None or (value != first.value and _is_among(first.value, accepted(working))),
+    )
+
+
+def _is_among(value: Value, values: list[Value]) -> bool:
+    return any(same_value(value, other, 1e-12) for other in values)
+
+
+def check(text: str, working: Working) -> Verdict:
+    def verdict(kind: Literal["right", "wrong", "unread"], english: str) -> Verdict:
+        return Verdict(kind, say(english, working.problem.language, answer=working.answer.text))
+
+    if len(text) > MAX_CHARACTERS or not (typed := _read(text, working)):
+        return verdict("unread", "Type one number, such as 12, 2.5 or 3/4.")
+    if typed.has_wrong_unit and not (_is_among(typed.values[0], accepted(working)) or same_value(0, typed.values[0])):
+        return verdict("wrong", "Not yet. Check the unit too.")
+    if typed.has_wrong_unit:
+        return verdict("wrong", "The number is right, but check its unit.")
+    if typed.remainder is not None:
+        if remainder_of(working) == (typed.values[0], typed.remainder):
+            return verdict("right", "Right! The answer is {answer}.")
+        return verdict("wrong", "Not yet. Does the question ask for a remainder, and is yours right?")
+    last = working.answer.last_step
+    if last and last.kind == "remainder" and (parts := remainder_of(working)) and parts[1] and parts[0] in typed.values:
+        return verdict("wrong", "That is the whole part. Now give the remainder too.")
+    if any(_is_among(value, accepted(working)) for value in typed.values):
+        return verdict("right", "Right! The answer is {answer}.")
+    for value, message in near_misses(working):
+        if _is_among(value, list(typed.values)):
+            return Verdict("wrong", message)
+    exact = evaluate(working.tree)
+    if exact % 1 and any(
+        same_value(value, exact, _NEARLY)
+        or value in (round_half_up(exact, Fraction(1, 10)), round_half_up(exact, Fraction(1)))
+        for value in typed.values
+    ):
+        return verdict("wrong", "Close. Check your rounding, or give more decimal places.")
+    return verdict("wrong", "Not yet. Try again, or take a hint.")

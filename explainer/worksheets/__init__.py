@@ -1,0 +1,1 @@
+"""A whole worksheet: read, split into problems, solved and kept."""

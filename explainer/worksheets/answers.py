@@ -1,0 +1,92 @@
+"""Reads the answer key at the end of a worksheet, and hands each answer to its problem."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+from explainer.worksheets import prose
+from explainer.worksheets.lines import marked
+from explainer.worksheets.sheet import Item
+
+_HEADING = re.compile(
+    r"^[ \t#*_=-]*(?:[^\n?？]{0,60}[-–—:(][ \t]*)?(?:teacher'?s? )?"
+    r"(?:answers? ?(?:key|sheet)|answers|solutions|key|mark scheme|参考答案|答案(?![:：][ \t]*[^\s1]))"
+    r"(?: ?(?:\([^\n]{0,40}\)|for [^\n]{0,40}|[-–—] [^\n\d][^\n]{0,40}))?[ \t*_=)-]*(?:[:：][ \t*]*(?=$|\(?1[.)、．）])|[:：]?$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# In "1. 12  2. 15" and "3. (a) 5 (b) 6", where the next entry starts.
+_NEXT_ENTRY = re.compile(
+    r"(?<=[\s;；|])(?=(?:Q?\d{1,4}[a-h]?[.):]\s|\d{1,4}[、．](?!\d+$)|\d{1,4}\([a-h]\)|\(?[a-h]\)|[(（]\d{1,2}[)）])\s*\S)|(?=[①-⑳])"
+)
+_PART_STYLES = ("letter", "roman", "bracketed", "circled", "capital")
+
+
+def cut_off_key(text: str) -> tuple[str, str]:
+    """The problems, and the text under the key's heading."""
+    for heading in _HEADING.finditer(text):
+        before, after = text[: heading.start()], text[heading.end() :]
+        is_one_problems = re.match(r"\W*答案", heading[0]) and re.search("[?？]", after)
+        if prose.asks(before) and prose.has_number(after) and not is_one_problems:
+            return before, after
+    return text, ""
+
+
+def final_answer(written: str) -> str:
+    """`24 pens` of `6 × 4 = 24 pens`."""
+    written = re.split(r"(?i)answer ?[:=]|答[:：]", written)[-1]
+    if found := re.fullmatch(r"([^=(]*\d[^=(]*?) ?\(.*[=+×*÷/−-].*\)\.?", written.strip()):
+        written = found[1] if not re.search("[+×*÷−]", found[1]) else written
+    return re.split("[=＝≈]", written)[-1].strip(" ,;，；。|\t")
+
+
+def _entries(key: str) -> list[tuple[str, str]]:
+    """Labels, which may be empty, and answers."""
+    entries: list[tuple[str, str]] = []
+    number = ""
+    for line in key.splitlines():
+        line = re.sub(r"\*\*|^[\s|#]+|[\s|]+$", "", line)
+        line = re.sub(r"^(\d+[a-h]?)\s*\|", r"\1.", line)  # a row of a Markdown table
+        for piece in _NEXT_ENTRY.split(line[:2000]):
+            marker, rest = marked(piece := piece.strip())
+            label = marker.label if marker else ""
+            if marker and marker.style in _PART_STYLES and number:
+                label = number + (label if label.isalpha() else f"({label})")
+            elif marker and marker.style in ("number", "named"):
+                number = label
+                inner, inner_rest = marked(rest)
+                if inner and inner.style in _PART_STYLES and inner_rest:
+                    label, rest = number + (inner.label if inner.label.isalpha() else f"({inner.label})"), inner_rest
+            if marker and marker.style == "section":
+                continue
+            if marker or (prose.has_number(piece) and not prose.is_furniture(piece)):
+                entries.append((label, rest))
+    return entries
+
+
+def with_key(items: Sequence[Item], key: str) -> tuple[list[Item], list[str]]:
+    """The items with their answers, and a warning for each answer that found no problem."""
+    entries = _entries(key)
+    if any(label for label, _ in entries):
+        merged: list[tuple[str, str]] = []
+        for label, text in entries:  # a worked answer may run over several lines
+            if label:
+                merged.append((label, text))
+            elif merged and (not merged[-1][1] or re.search("(?i)=|answer|答", text)):
+                merged[-1] = (merged[-1][0], text)
+        entries = [(label, text) for label, text in merged if text]
+        labels = [item.label for item in items]
+        labels = labels if any(labels) else [str(place) for place in range(1, len(items) + 1)]
+    elif len(entries) == len(items):
+        labels = [""] * len(items)
+    else:
+        return list(items), [f"The answer key was not used: it has {len(entries)} answers for {len(items)} problems."]
+    waiting: dict[str, deque[str]] = defaultdict(deque)  # sections may each start again from 1
+    for label, text in entries:
+        waiting[label].append(final_answer(text))
+    keyed = [
+        replace(item, answer=waiting[label].popleft() or item.answer) if waiting[label] else item
+        for item, label in zip(items, labels, strict=True)
+    ]
+    unused = [label for label, answers in waiting.items() if answers]
+    return keyed, [f"The answer key has {', '.join(unused[:10])}, but no problem has that number."] * bool(unused)

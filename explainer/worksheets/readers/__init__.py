@@ -1,0 +1,1 @@
+"""From a file of each format to lines of text or rows of cells."""

@@ -1,0 +1,111 @@
+"""Splits a worksheet's text into its problems, as a person would."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from explainer.worksheets import prose
+from explainer.worksheets.answers import cut_off_key, final_answer, with_key
+from explainer.worksheets.lines import tidy_lines
+from explainer.worksheets.outline import Block, Outline
+from explainer.worksheets.sheet import MAX_PROBLEMS, Item, Sheet, refuse_too_large
+from model.errors import InputError
+from model.symbolic.quantities import MAX_CHARACTERS
+
+_GOES_ON = re.compile(r"(?i)\b(?:then|now|after that|later)\b|现在|这时|后来")
+_POINTS_TO_A_STORY = re.compile(r"(?i)^[^.:]{0,60}(?:questions|problems) \d[^.:]{0,60}[.:] ?")
+
+
+def _sentences(text: str) -> list[str]:
+    return re.split(r"(?<=[.?!]) (?=[A-Z])|(?<=[。？])(?![（(])", text)
+
+
+def _label(outer: str, block: Block) -> str:
+    own = block.marker.label if block.marker else ""
+    return f"{outer}({own})" if outer and own and (own.isdigit() or outer[-1].isalpha()) else outer + own
+
+
+def _are_choices(block: Block) -> bool:
+    return block.is_complete and not any(prose.asks(part.text) or len(part.text) > 30 for part in block.parts)
+
+
+def _are_facts(block: Block) -> bool:
+    """A list inside a story, with the question before or after it."""
+    is_bulleted = all(part.marker and part.marker.style == "bullet" for part in block.parts)
+    return is_bulleted and not any(prose.asks(part.text) for part in block.parts[:-1]) and len(block.parts) > 1
+
+
+def _is_heading(block: Block) -> bool:
+    if block.marker and block.marker.style == "section" and not prose.has_number(block.text):
+        return True
+    has_numbered_parts = any(part.marker and part.marker.style in ("number", "named") for part in block.parts)
+    return prose.is_instruction(block.text) or (prose.is_heading(block.text) and has_numbered_parts)
+
+
+class _Splitter:
+    def __init__(self, left_out: list[str]) -> None:
+        self.left_out = left_out
+
+    def items(self, blocks: Sequence[Block], story: str = "", label: str = "") -> Iterator[Item]:
+        shared, earlier = Block(), ""
+        for block in blocks:
+            if block.shared_by and not block.parts:
+                shared = block
+                continue
+            is_sharing = block.marker and block.marker.place in (shared.shared_by or ())
+            own_story = prose.joined(story, _POINTS_TO_A_STORY.sub("", shared.text) if is_sharing else "")
+            own_story = prose.joined(own_story, earlier if story and _GOES_ON.search(block.text) else "")
+            if story and not block.parts:
+                # What follows a part's question tells the next part's story. What precedes it may be built on.
+                sentences = _sentences(block.text)
+                asked = max((place for place, text in enumerate(sentences) if prose.asks(text)), default=len(sentences))
+                told = [text for text in sentences[asked + 1 :] if not prose.is_follow_up(text)]
+                if told and block is not blocks[-1] and prose.has_number(prose.joined(*sentences[: asked + 1], story)):
+                    block.text = prose.joined(*(text for text in sentences if text not in told))
+                    story = prose.joined(story, *told)
+                earlier = prose.joined(earlier, *(text for text in sentences[:asked] if not prose.asks(text)))
+            yield from self._items_of(block, own_story, _label(label, block))
+
+    def _items_of(self, block: Block, story: str, label: str) -> Iterator[Item]:
+        text, answer = _POINTS_TO_A_STORY.sub("", block.text) if block.shared_by else block.text, block.answer
+        if block.parts and _is_heading(block):
+            self.left_out += filter(None, [text])
+            is_numbered = block.marker and block.marker.style in ("number", "named")
+            yield from self.items(block.parts, story, label if is_numbered else "")
+            return
+        if block.parts and _are_facts(block):
+            facts = (part.text if prose.is_finished(part.text) else f"{part.text}," for part in block.parts)
+            text, answer = prose.joined(text, *facts), answer or block.parts[-1].answer
+        elif block.parts and _are_choices(block):
+            self.left_out += (part.text for part in block.parts)
+        elif block.parts:
+            if block.is_complete and re.search("[?？]$", text):  # it asks something itself, before its parts do
+                yield Item(prose.joined(story, text), answer and final_answer(answer), label=label)
+                text = prose.joined(*(sentence for sentence in _sentences(text) if not prose.asks(sentence)))
+            yield from self.items(block.parts, prose.joined(story, text), label)
+            return
+        is_listed = block.marker and block.marker.style != "section" and not prose.is_instruction(text)
+        if text and (is_listed or (prose.asks(text) and not prose.is_instruction(text)) or _tells_a_story(text)):
+            text = re.sub(r"(?<=[?？]) ?(?:(?i:answer|ans)\.? ?:? ?)?[$£€]? ?_{3,}[^.?。？]{0,20}$", "", text)
+            yield Item(prose.joined(story, text), answer and final_answer(answer), label=label)
+        elif text:
+            self.left_out.append(text)
+
+
+def _tells_a_story(text: str) -> bool:
+    """A problem whose question is missing is shown as unsolved, not dropped."""
+    return prose.has_number(text) and prose.is_prose(text) and not (prose.is_instruction(text) or prose.is_title(text))
+
+
+def split(text: str) -> Sheet:
+    refuse_too_large(len(text))
+    if len(text) > 2 * MAX_PROBLEMS * MAX_CHARACTERS:
+        raise InputError(f"It has more text than {MAX_PROBLEMS:,} problems, which is the limit, can hold.")
+    problems, key = cut_off_key(re.sub(r"\r\n?|[\v\u2028\u2029]", "\n", text).replace("\f", "\n\f\n"))
+    lines, furniture = tidy_lines(problems)
+    outline = Outline(lines)
+    items = list(_Splitter(outline.left_out).items(outline.blocks))
+    items, warnings = with_key(items, key) if key else (items, [])
+    opening = [line.whole for line in lines[:3]]
+    title = next((line for line in opening if line in outline.left_out and not prose.is_instruction(line)), "")
+    left_out = (line for line in dict.fromkeys([*outline.left_out, *furniture]) if re.search(r"[^\W_]", line))
+    return Sheet(tuple(items), title[:200], tuple(line for line in left_out if line != title), tuple(warnings))

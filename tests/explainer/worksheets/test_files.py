@@ -1,0 +1,146 @@
+import datetime
+import json
+import zipfile
+import zlib
+
+import docx
+import openpyxl
+import pytest
+from docx.oxml import parse_xml
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+
+from explainer.worksheets.files import read_file
+from model.errors import InputError
+
+A = "Zoë has £12, and she finds £7 more. How much does she have now?"
+B = "A jug holds 2.5 litres; Sam fills 4 jugs. How many litres does he use?"
+BOTH = [(A, "19"), (B, "10")]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read_saved(name, content=None):
+        if content is not None:
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return [(item.text, item.answer) for item in read_file(tmp_path / name).items]
+
+    return read_saved
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", f'question,answer\n"{A}",19\n{B},10\n'),
+        ("a.CSV", f' PROBLEM ; Correct Answer\r\n\r\n{A};19\r\n;\r\n"{B}";10'),
+        ("a.csv", f'sep=;\nWeek 3;;\n\nQuestion;Text;Answer\n1;{A};19\n2;"{B}";10'),
+        ("a.csv", f'"{A}",19\n{B},10'),
+        ("a.tsv", f"Answer\tQuestion\tMarks\n19\t{A}\t2\n10\t{B}\t2"),
+        ("a.md", f"# Week 3\n\n| # | Question | Answer |\n|---|---|---|\n| 1 | {A} | 19 |\n| 2 | {B} | 10 |"),
+        ("a.txt", f"1. {A}\n2. {B}\nAnswers\n1. 19\n2. 10"),
+        ("a.jsonl", "\n\n".join(json.dumps({"text": text, "answer": float(key)}, ensure_ascii=False) for text, key in BOTH)),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_formats(read, name, content, encoding):
+    assert read(name, content.encode(encoding)) == BOTH
+
+
+@pytest.mark.parametrize("header", ["", "Question\n"])
+def test_one_column_keeps_its_commas(read, header):
+    assert read("a.csv", f"{header}{A}\n{B}") == [(A, None), (B, None)]
+
+
+def test_chinese_as_excel_saves_it(read):
+    assert read("a.csv", "题目,答案\n小明有5个苹果，吃了2个，还剩几个？,3".encode("gbk")) == [("小明有5个苹果，吃了2个，还剩几个？", "3")]
+
+
+def test_a_workbook(read, tmp_path):
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("Problems")
+    for row in (["Week 3"], [], [None, "QUESTION", "Answer"], [None, A, 19.0], [], [None, B, 0.35], [None, B, 0.1 + 0.2]):
+        sheet.append(row)
+    sheet.append([None, B, datetime.date(2026, 3, 4)])
+    sheet["C6"].number_format = "0%"
+    book.save(tmp_path / "a.xlsx")
+    assert read("a.xlsx") == [(A, "19"), (B, "35%"), (B, "0.3"), (B, "a date or a time in that cell")]
+
+
+def test_words_numbering_and_equations(read, tmp_path):
+    document = docx.Document()
+    document.add_heading("Fractions 2")
+    document.add_paragraph("Name: ______")
+    document.add_paragraph(A, "List Number")
+    paragraph = document.add_paragraph("A cake needs 2", "List Number")
+    top, bottom = (f"<m:r><m:t>{digit}</m:t></m:r>" for digit in "34")
+    space = 'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
+    paragraph._p.append(parse_xml(f"<m:oMath {space}><m:f><m:num>{top}</m:num><m:den>{bottom}</m:den></m:f></m:oMath>"))
+    paragraph.add_run(" cups of flour for a tin of 300 cm")
+    paragraph.add_run("2").font.superscript = True
+    paragraph.add_run(". How much do 4 cakes need?")
+    document.add_heading("Answers")
+    table = document.add_table(2, 2)
+    for cell, text in zip(table._cells, ("2", "11", "1", "19"), strict=True):
+        cell.text = text
+    document.save(tmp_path / "a.docx")
+    cake = "A cake needs 2 3/4 cups of flour for a tin of 300 cm². How much do 4 cakes need?"
+    assert read("a.docx") == [(A, "19"), (cake, "11")]
+
+
+def test_a_pdf_from_a_browser(read, tmp_path, page):
+    half = "<math><mfrac><mn>3</mn><mn>4</mn></mfrac></math>"
+    page.set_content(
+        f"<h1>Week 3</h1><p>Name: ______</p><ol style='columns: 2; font-family: DejaVu Sans'><li>{A}<li>{B}"
+        f"<li>Ivy eats {half} of 20 grapes. How many does she eat?<li>{A}</ol>"
+        "<h2 style='break-before: page'>Answer key</h2><ol><li>19<li>10<li>15<li>19</ol>"
+    )
+    page.pdf(path=tmp_path / "a.pdf", display_header_footer=True, margin={"top": "2cm", "bottom": "2cm"})
+    assert read("a.pdf") == [*BOTH, ("Ivy eats 3/4 of 20 grapes. How many does she eat?", "15"), BOTH[0]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.doc", b"\xd0\xcf\x11\xe0", r"old \.doc"),
+        ("a.docx", b"\xd0\xcf\x11\xe0", r"old \.doc"),
+        ("a.docx", "words", "damaged"),
+        ("a.pdf", "words", "damaged"),
+        ("a.png", "x", "kind of file"),
+        ("a.txt", " \n", "empty"),
+        ("a.txt", "Week 3\nName: ____", "No problems"),
+        ("a.txt", bytes(range(256)), "not text"),
+        pytest.param("a.txt", b"x" * 20_000_001, "20 MB", id="large"),
+        ("a.csv", "name,score\nAnn,3", "no question column"),
+        ("a.csv", f'question,problem\n"{A}",{B}', "could each hold"),
+        ("a.csv", f"question,answer\n{A},19", "more cells"),
+        ("a.csv", f'question,answer\n"{B},10\n{B},10\n', "quote"),
+        ("a.jsonl", '{"text": "a"}\n{"text"', "Line 2 is not JSON"),
+        ("a.jsonl", '{"question": "a"}', 'no "text"'),
+        ("missing.txt", None, "cannot be opened"),
+    ],
+)
+def test_a_refusal_names_its_cause(read, name, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(name, content)
+
+
+def test_a_scan_is_named(read, tmp_path):
+    figure = Figure()
+    figure.figimage([[0, 1], [1, 0]])
+    with PdfPages(tmp_path / "a.pdf") as document:
+        document.savefig(figure)
+    with pytest.raises(InputError, match="scan"):
+        read("a.pdf")
+
+
+def test_the_limit_holds_once_unpacked(read, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", b" " * 20_000_001)
+    packed = zlib.compress(b" " * 20_000_001)
+    (tmp_path / "a.pdf").write_bytes(
+        b"%%PDF-1.4\n1 0 obj<</Type/Catalog>>endobj\n2 0 obj<</Length %d/Filter/FlateDecode>>stream\n%b\nendstream\nendobj\n"
+        b"trailer\n<</Root 1 0 R>>\n%%%%EOF" % (len(packed), packed)
+    )
+    for name in ("a.docx", "a.pdf"):
+        with pytest.raises(InputError, match="20 MB once unpacked"):
+            read(name)

@@ -1,0 +1,127 @@
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explainer.worksheets.readers.spreadsheets import read_pasted
+from explainer.worksheets.sheet import Item, as_draft, from_draft
+from model.errors import InputError
+
+A = "Mia has 12 shells. She finds 7 more on the beach. How many shells does she have now?"
+B = "A jug holds 2.5 litres. Mr. Okoro fills 4 jugs. How many litres does he use?"
+C = "A field is 30 m long and 18 m wide. Find its area."
+STORY = "A box holds 24 crayons and costs $6."
+FIRST, SECOND = "How many crayons are in 3 boxes?", "What do 5 boxes cost?"
+PARTS = [f"{STORY} {FIRST}", f"{STORY} {SECOND}"]
+JIA, YI = "果园里有桃树45棵，梨树比桃树多18棵。梨树有多少棵？", "3个同学平均分24本书，每人分几本？"
+
+
+def texts(pasted):
+    return [item.text for item in read_pasted(pasted).items]
+
+
+@pytest.mark.parametrize(
+    "marker", ["{}. ", "{}) ", "({}) ", "Q{}. ", "Question {}: ", "Problem {}\n", "#{} ", "{}.\t", "**{}.** ", "- ", "• ", ""]
+)
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\r\n", "\nAnswer: ________\n\n"])
+def test_markers_and_gaps(marker, gap):
+    sheet = gap.join(marker.format(number) + text for number, text in enumerate((A, B, C), 1))
+    assert texts(sheet) == [A, B, C]
+
+
+@given(st.integers(12, 90), st.sampled_from(["{}. ", "{}) ", "* ", ""]), st.sampled_from(["", "   "]))
+def test_wrapping_changes_nothing(width, marker, indent):
+    problems = [A, "Ben had some stamps. He gave away 9 and now has 2. How many did he have at first?", B, C]
+    lines = (textwrap.fill(marker.format(n) + text, width, subsequent_indent=indent) for n, text in enumerate(problems, 1))
+    assert texts(("\n" if marker else "\n\n").join(lines)) == problems
+
+
+def test_the_furniture_of_a_page_is_left_out():
+    sheet = read_pasted(
+        f"Grade 4 Word Problems: Set 2\nName: __________  Date: ______\nSolve each problem. Show your work.\n\n1. {A}\n\n"
+        f"Page 1 of 2\n\nName: ______\nPart B: Measures\n2. {B[:40]}\n\n- 2 -\n\n{B[40:]}\n\nChallenge\n3. {C}\n\n3\n"
+    )
+    assert [" ".join(item.text.split()) for item in sheet.items][::2] == [A, C] and len(sheet.items) == 3
+    assert sheet.title == "Grade 4 Word Problems: Set 2" and "Challenge" in sheet.left_out
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        f"1. {STORY}\n(a) {FIRST}\n(b) {SECOND}\n2. {A}",
+        f"1. {STORY}\n\n   a) {FIRST}\n\n   b) {SECOND}\n\n2. {A}",
+        f"1. {STORY} (a) {FIRST} (b) {SECOND}\n2. {A}",
+        f"1. {STORY}\n- {FIRST}\n- {SECOND}\n2. {A}",
+        f"1. {STORY}\n(i) {FIRST}\n(ii) {SECOND}\n2. {A}",
+        f"{STORY}\na. {FIRST}\nb. {SECOND}\n\n{A}",
+        f"Use this for questions 1-2. {STORY}\n1. {FIRST}\n2. {SECOND}\n3. {A}",
+    ],
+)
+def test_parts_get_their_story(sheet):
+    assert texts(sheet) == [*PARTS, A]
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "Answer Key\n1. 19\n2a. 72\n2b. $30",
+        "## Answers\n\n1) 19  2) (a) 72 (b) $30",
+        "Answers: 1. 19; 2a. 72; 2b. $30",
+        "ANSWER KEY\n1. 12 + 7 = 19\n2.\n a) 72\n b) $30",
+        "Answers\n19\n72\n$30",
+    ],
+)
+def test_a_key_at_the_end(key):
+    items = read_pasted(f"1. {A}\n2. {STORY}\n(a) {FIRST}\n(b) {SECOND}\n\n{key}").items
+    assert [(item.label, item.answer) for item in items] == [("1", "19"), ("2a", "72"), ("2b", "$30")]
+
+
+def test_a_key_that_does_not_fit_is_named_and_not_guessed():
+    sheet = read_pasted(f"1. {A}\n2. {B}\n3. {C}\nAnswers\n19\n540")
+    assert [item.answer for item in sheet.items] == [None] * 3 and "2 answers for 3 problems" in sheet.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "expected"),
+    [
+        (f"{C}\nRound to the nearest metre.\n{A}", [f"{C} Round to the nearest metre.", A]),
+        (f"{STORY}\n\n{FIRST}\n\n{A}", [PARTS[0], A]),
+        (f"1. {A}\nA. 5\nB. 19\nC. 84\n2. {B}", [A, B]),
+        (f"1. {A} 2. {B}", [A, B]),
+        ("1. Ana buys:\n- 3 pens\n- 4 books\nHow many things is that?", ["Ana buys: 3 pens, 4 books How many things is that?"]),
+        (f"1. Sam has 3 red hats and 4 blue hats.\n2. {A}", ["Sam has 3 red hats and 4 blue hats.", A]),
+        (f"三年级数学练习\n姓名：____\n一、解决问题。（每题5分）\n1、{JIA[:9]}\n{JIA[9:]}\n2.{YI}", [JIA, YI]),
+        (f"一、{JIA}\n二、{YI}", [JIA, YI]),
+        (f"① {JIA}\n② {YI}", [JIA, YI]),
+        ("1. 一盒有24支笔。\n（1）3盒有多少支？\n（2）5盒有多少支？", ["一盒有24支笔。3盒有多少支？", "一盒有24支笔。5盒有多少支？"]),
+    ],
+)
+def test_harder_layouts(sheet, expected):
+    assert texts(sheet) == expected
+
+
+def test_an_answer_beside_its_problem():
+    items = read_pasted(f"1. {A}\nAnswer: 19 shells\n2. {B} (Ans: 10)").items
+    assert [(item.text, item.answer) for item in items] == [(A, "19 shells"), (B, "10")]
+
+
+def test_the_limit_on_problems():
+    sheet = "".join(f"{number}. {A}\n" for number in range(1, 2001))
+    assert len(texts(sheet)) == 2000
+    with pytest.raises(InputError, match="2,000 problems"):
+        read_pasted(f"{sheet}2001. {A}")
+
+
+def test_a_draft_reads_back_and_is_mended_with_blank_lines():
+    items = (Item(A, "19", None, "1a"), Item(B, None, "2.5*4"))
+    assert from_draft(as_draft(items)).items == items
+    assert [item.text for item in from_draft(f"{STORY}\n{FIRST}\n \n{A}").items] == [PARTS[0], A]
+
+
+@given(st.lists(st.sampled_from([*"1a(.)?-#\n\t\f _①一、|", "Answers", A, "12", "Name:", "\n\n", "1. ", "(a) ", "Part A"])))
+def test_any_text_is_split_or_refused(pieces):
+    try:
+        assert all(isinstance(text, str) for text in texts("".join(pieces)))
+    except InputError as error:
+        assert str(error)
