@@ -152,10 +152,9 @@ def _read(text: str, working: Working) -> Typed | None:
             else (first.value, first.value * 100)
         )
     value = _in_our_unit(first, unit)
-    return Typed(
-        (first.value if value is None else value,),
-        has_wrong_unit=value is None or (value != first.value and _is_among(first.value, accepted(working))),
-    )
+    if value is None or (value != first.value and _is_among(first.value, accepted(working))):
+        return Typed((first.value,), has_wrong_unit=True)
+    return Typed((value,))
 
 
 def _is_among(value: Value, values: list[Value]) -> bool:
@@ -168,7 +167,7 @@ def check(text: str, working: Working) -> Verdict:
 
     if len(text) > MAX_CHARACTERS or not (typed := _read(text, working)):
         return verdict("unread", "Type one number, such as 12, 2.5 or 3/4.")
-    if typed.has_wrong_unit and not (_is_among(typed.values[0], accepted(working)) or same_value(0, typed.values[0])):
+    if typed.has_wrong_unit and not _is_among(typed.values[0], accepted(working)):
         return verdict("wrong", "Not yet. Check the unit too.")
     if typed.has_wrong_unit:
         return verdict("wrong", "The number is right, but check its unit.")

@@ -54,7 +54,7 @@ class WorksheetsTab:
             self.pasted = gr.Textbox(label=said("Paste many problems"), lines=6, max_lines=14)
             with gr.Row(elem_classes="buttons"):
                 self.split = gr.Button(said("Split into problems"), variant="primary", min_width=0)
-                self.upload = gr.UploadButton(said("Upload a file"), min_width=0, elem_id="upload")
+                self.upload = gr.UploadButton(said("Upload a file"), min_width=0)
                 gr.HTML(" ".join(SUFFIXES), elem_classes="aside")
             self.list = gr.HTML(elem_id="sheet-list", js_on_load=script("worksheets/actions.js"))
         with gr.Column(visible=False) as self.mending:
@@ -91,7 +91,7 @@ class WorksheetsTab:
         on([self.split.click], lambda text: self._add(read_pasted(text or "")), self.pasted)
         on([self.upload.upload], lambda path: self._add(read_file(Path(path))), self.upload)
         on(
-            [self.draft.input, self.title.input],
+            [self.draft.change, self.title.change],
             self._keep,
             self.current,
             self.title,
