@@ -30,11 +30,16 @@ class Engine:
         self.failure: str | None = None
         self._warnings: dict[str, str] = {}
         self._solvers: dict[str, tuple[tuple[Path, float | None], Solver]] = {}
+        self._preparing: dict[str, threading.Thread] = {}
         self._locks = {language: threading.Lock() for language in shipped_languages()}
 
     @property
     def ready(self) -> bool:
         return bool(self._solvers)
+
+    @property
+    def is_loading(self) -> bool:
+        return any(thread.is_alive() for thread in list(self._preparing.values()))
 
     @property
     def warning(self) -> str | None:
@@ -58,6 +63,18 @@ class Engine:
                 finally:
                     self.downloaded = None
             return self._solvers[language][1]
+
+    def prepare(self, text: str) -> None:
+        """Start loading the solver for this text, the first time that its language is seen."""
+
+        def load() -> None:
+            with suppress(ExplainerError):  # `failure` has it
+                self.load(language)
+
+        if (language := _language(text)) not in self._solvers:
+            thread = threading.Thread(target=load, daemon=True)
+            if self._preparing.setdefault(language, thread) is thread:
+                thread.start()
 
     def solver_for(self, text: str) -> Solver:
         """Chosen by the text's script."""

@@ -17,8 +17,8 @@ from model.symbolic.tree import Node
 Record = dict[str, Any]
 
 
-def _quantity(quantity: Quantity) -> Record:
-    unit = quantity.unit and (amounts.currency_sign(Measure(quantity.unit)) or quantity.unit.text())
+def _quantity(quantity: Quantity, language: str) -> Record:
+    unit = amounts.unit_text(Measure(quantity.unit, language=language))
     start, end = quantity.span
     return {
         "text": quantity.text,
@@ -44,7 +44,7 @@ def _tree(node: Node, problem: Problem) -> Record:
         "operator": node.op,
         **shared,
         "formula_id": variant and variant.formula.id,
-        "formula": variant and variant.wording(),
+        "formula": variant and variant.wording(problem.language),
         "unknown": variant and variant.unknown,
         "inherited": node.inherited,
         "children": [_tree(child, problem) for child in node.children],
@@ -61,7 +61,7 @@ def to_record(result: Result) -> Record:
         "confidence": round(result.confidence, 4),
         "message": result.message,
         "source": result.source,
-        "quantities": [_quantity(quantity) for quantity in problem.quantities],
+        "quantities": [_quantity(quantity, problem.language) for quantity in problem.quantities],
         "expression": tree and to_text(tree),
         "answer": tree and _answer(tree, problem),
         "steps": [

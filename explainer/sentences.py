@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from explainer.values import amount_of, digits_of
+from explainer.wording import say
 from model.symbolic.answer import LastStep
 from model.symbolic.arithmetic import evaluate
 from model.symbolic.catalogue import Variant, variant_of
@@ -32,7 +33,12 @@ def _listed(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
-def _from_concept_names(variant: Variant, amounts: dict[str, str]) -> str:
+def _from_concept_names(variant: Variant, amounts: dict[str, str], language: str) -> str:
+    if language == "zh":
+        *told, found = (
+            f"{variant.name_of(key, language)}是{amounts[key]}" for key in (*variant.inputs, variant.unknown)
+        )
+        return f"{'，'.join(told)}，所以{found}。"
     by_name = defaultdict(list)
     for concept in variant.inputs:
         by_name[variant.name_of(concept)].append(amounts[concept])
@@ -42,7 +48,7 @@ def _from_concept_names(variant: Variant, amounts: dict[str, str]) -> str:
 
 def sentence(step: Node, measures: Measures) -> str:
     """The first of the variant's sentences whose nouns are known, or else one made of its concepts' names."""
-    variant = variant_of(step)
+    variant, language = variant_of(step), measures.problem.language
     concepts = variant.formula.concepts
     nodes = step.arguments() | {variant.unknown: step}
     amounts = {
@@ -75,16 +81,15 @@ def sentence(step: Node, measures: Measures) -> str:
     def can_fill(template: str) -> bool:
         return all(filling(concept, style) for concept, style in _PLACEHOLDER.findall(template))
 
-    if template := next(filter(can_fill, variant.sentences()), None):
+    if template := next(filter(can_fill, variant.sentences(language)), None):
         text = _PLACEHOLDER.sub(lambda placeholder: str(filling(placeholder[1], placeholder[2])), template)
     else:
-        text = _from_concept_names(variant, amounts)
-    text = text.replace("≈ ", "about ")
+        text = _from_concept_names(variant, amounts, language)
+    text = text.replace("≈ ", say("about ", language))
     return text[0].upper() + text[1:]
 
 
-def last_step_words(last: LastStep, answer_text: str) -> list[str]:
+def last_step_words(last: LastStep, answer_text: str, language: str = "en") -> list[str]:
     """The name, the formula and the sentence of the step that gives the form asked for."""
-    return [
-        words.format(wording=last.wording, answer=answer_text.removeprefix("≈ ")) for words in _LAST_STEPS[last.kind]
-    ]
+    values = {"wording": say(last.wording, language), "answer": answer_text.removeprefix("≈ ")}
+    return [say(words, language, **values) for words in _LAST_STEPS[last.kind]]

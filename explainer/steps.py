@@ -53,8 +53,8 @@ def _formula_step(nodes: list[Node], measures: Measures) -> Step:
     result, working = result.removeprefix("≈ "), _one_step(node)
     return Step(
         variant.formula.id,
-        variant.formula.names["en"],
-        variant.wording(),
+        variant.formula.names[measures.problem.language],
+        variant.wording(measures.problem.language),
         f"{to_text(working, leaf)} {sign} {result}",
         f"<math>{to_markup(working, leaf)}<mo>{sign}</mo>{number_markup(result)}</math>",
         sentence(node, measures),
@@ -62,8 +62,8 @@ def _formula_step(nodes: list[Node], measures: Measures) -> Step:
     )
 
 
-def _last_step(last: LastStep, answer_text: str) -> Step:
-    name, formula, said = last_step_words(last, answer_text)
+def _last_step(last: LastStep, answer_text: str, language: str) -> Step:
+    name, formula, said = last_step_words(last, answer_text, language)
     sign = "=" if last.is_exact else "≈"
     markup = f"<math>{number_markup(last.before)}<mo>{sign}</mo>{number_markup(last.after)}</math>"
     return Step(f"answer_{last.kind}", name, formula, f"{last.before} {sign} {last.after}", markup, said, ())
@@ -76,5 +76,5 @@ def steps_of(measures: Measures, sentences: Mapping[str, str] | None = None) -> 
         distinct.setdefault(replace(node, concept=None), []).append(node)
     steps = [_formula_step(nodes, measures) for nodes in distinct.values()]
     answer = answer_of(measures)
-    steps += [_last_step(answer.last_step, answer.text)] if answer.last_step else []
+    steps += [_last_step(answer.last_step, answer.text, measures.problem.language)] if answer.last_step else []
     return [replace(step, sentence=sentences.get(step.key, step.sentence)) for step in steps] if sentences else steps

@@ -15,7 +15,7 @@ def _approximately(node: Node) -> str:
 
 def digits_of(node: Node, measures: Measures) -> str:
     """Exactly where it can be written so, otherwise after "≈"."""
-    return exact_digits(node, measures.of(node)) or _approximately(node)
+    return exact_digits(node, measures.of(node)) or amounts.grouped(_approximately(node), measures.of(node))
 
 
 def amount_of(node: Node, measures: Measures, with_per: bool = True) -> str:

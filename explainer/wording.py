@@ -51,11 +51,16 @@ def _part(name: str, english: str, language: str) -> str:
         case "any_of":
             return english.replace(" or ", say(" or ", language))
         case "cause":
-            for pattern, translation in _patterns(language, of_sentences=False):
-                if found := pattern.fullmatch(english):
-                    return translation.format(**found.groupdict())
-            return translated(english, language)
+            return phrase(english, language)
     return english
+
+
+def phrase(english: str, language: str) -> str:
+    """A finished English phrase, which need not be a sentence."""
+    for pattern, translation in _patterns(language, of_sentences=False):
+        if found := pattern.fullmatch(english):
+            return translation.format(**found.groupdict())
+    return translated(english, language)
 
 
 def translated(message: str, language: str) -> str:

@@ -7,11 +7,11 @@ import click
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from model.checkpoint_files import read_settings, write_settings
+from model.checkpoint_files import language_in, read_settings, write_settings
 from model.commands import FOLDER, data_dir_option, device_option, plain_errors
 from model.confidence import UNCALIBRATED, Evidence, evidence, score
 from model.data.example import Example
-from model.data.splits import CALIBRATION_SETS, VALIDATION_SETS
+from model.data.splits import CALIBRATION_BY_LANGUAGE, EVERY_VALIDATION_SET
 from model.network.layers import IMPOSSIBLE
 from model.ranking import Beam, rank, valued_trees
 from model.scoring import beams_of, is_right
@@ -74,7 +74,7 @@ def adjusted(weights: Evidence, before: Sequence[Case], after: Sequence[Case]) -
 
 def calibrate(folder: Path, sets: Sequence[str], data_dir: Path, device: str = "auto") -> Evidence:
     """Fit the weights on some validation sets, and store them in the checkpoint."""
-    examples = [example for name in sets for example in VALIDATION_SETS[name](data_dir)]
+    examples = [example for name in sets for example in EVERY_VALIDATION_SET[name](data_dir)]
     beams = beams_of(Solver.load(folder, device), examples, "calibrating")
     weights = fit_weights([case_of(example, beam) for example, beam in beams])
     write_settings(folder, read_settings(folder) | {"calibration": {"sets": list(sets), "weights": weights}})
@@ -86,16 +86,16 @@ def calibrate(folder: Path, sets: Sequence[str], data_dir: Path, device: str = "
 @click.option(
     "--set",
     "sets",
-    type=click.Choice(list(VALIDATION_SETS)),
+    type=click.Choice(list(EVERY_VALIDATION_SET)),
     multiple=True,
-    default=CALIBRATION_SETS,
-    help="A set to fit on. Give it once for each.",
+    help="A set to fit on. Give it once for each. The default is its language's, less the classroom sets.",
 )
 @data_dir_option
 @device_option
 def main(checkpoint: Path, sets: tuple[str, ...], data_dir: Path, device: str) -> None:
     """Fit the weights that turn the network's probabilities into confidence."""
     with plain_errors():
+        sets = sets or CALIBRATION_BY_LANGUAGE[language_in(checkpoint)]
         for name, weight in calibrate(checkpoint, sets, data_dir, device).items():
             click.echo(f"{name:22}{weight:7.3f}")
 

@@ -23,3 +23,7 @@ def read_settings(folder: Path) -> dict[str, Any]:
     if settings["format"] > FORMAT:
         raise InputError(f"The checkpoint in {folder} was made by a newer version of this program. Upgrade to use it.")
     return settings
+
+
+def language_in(folder: Path) -> str:
+    return str(read_settings(folder)["network"]["language"])

@@ -11,22 +11,27 @@ from model.symbolic.quantities import Problem
 NO_ANSWER_MESSAGES = {
     NoAnswer.missing_fact: "A fact seems to be missing. Check that the whole problem was pasted.",
     NoAnswer.not_a_number: "This question does not seem to ask for a number, and only those can be solved.",
-    NoAnswer.not_a_problem: "This does not look like an English word problem. Check that its question was pasted too.",
+    NoAnswer.not_a_problem: (
+        "This does not look like a word problem in English or Chinese. Check that its question was pasted too."
+    ),
     NoAnswer.clock_time: "This seems to be about clock times or dates, which cannot be solved here.",
     NoAnswer.several_answers: "This seems to ask for several answers. Paste the story with one question at a time.",
     NoAnswer.missing_picture: "This seems to need a picture or a table. Add its numbers to the text.",
 }
+_LANGUAGE_NAMES = {"en": "English", "zh": "Chinese"}
 _WORTH_SAYING = 0.1
 _MANY_STEPS = 4
 
 
-def why_unreadable(problem: Problem) -> str | None:
-    """Why the network cannot be asked at all."""
+def why_unreadable(problem: Problem, language: str = "en") -> str | None:
+    """Why the network for this language cannot be asked at all."""
     if "\ufffc" in problem.text:
         return "This holds an equation or an object that could not be read. Type it into the text."
     letters = re.findall(r"[^\W\d_]", problem.clean_text.replace("π", ""))
-    if sum(not letter.isascii() for letter in letters) > max(3, len(letters) / 4):
-        return "Only problems in English can be solved."
+    if problem.language != language:
+        return f"This model solves only problems in {_LANGUAGE_NAMES[language]}."
+    if language == "en" and sum(not letter.isascii() for letter in letters) > max(3, len(letters) / 4):
+        return "Only problems in English or Chinese can be solved."
     if problem.quantities:
         return None
     if re.search(r"\d:\d\d|\d ?[ap]\.?m\b|o'clock", problem.clean_text):

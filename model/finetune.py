@@ -19,7 +19,7 @@ from model.corrections.correction import Correction
 from model.corrections.store import Store, counted
 from model.data.example import Example
 from model.errors import ExplainerError
-from model.shelf import Shelf, digest
+from model.shelf import Shelf, digest, shelves
 from model.symbolic.arithmetic import evaluate
 from model.symbolic.tree import Node
 
@@ -37,9 +37,14 @@ def _example(correction: Correction) -> Example:
     return Example(correction.lesson, correction.problem, solution, answer)
 
 
+def _to_learn(store: Store, shelf: Shelf) -> list[Correction]:
+    stored = store.corrections().values()
+    return [item for item in stored if item.problem.quantities and item.problem.language == shelf.language]
+
+
 def finetune(store: Store, shelf: Shelf, progress: Progress, device: str = "auto", plan: Plan | None = None) -> str:
     """Say what was done. It always starts from the shipped model, so a deleted correction is forgotten."""
-    corrections = [item for item in store.corrections().values() if item.problem.quantities]
+    corrections = _to_learn(store, shelf)
     if not corrections:
         hint = f" To forget what was learnt, use the model {shelf.shipped().name}." if shelf.in_use().base else ""
         return f"There is nothing new to learn: no correction of a problem with numbers is stored.{hint}"
@@ -73,6 +78,25 @@ def finetune(store: Store, shelf: Shelf, progress: Progress, device: str = "auto
     return f"{report}\nThe guard holds. Now using {model.name}."
 
 
+def finetune_all(store: Store, progress: Progress, device: str = "auto", plan: Plan | None = None) -> str:
+    """Each language that has corrections, in turn. One's failed guard does not hold up the other."""
+    waiting = [shelf for shelf in shelves() if _to_learn(store, shelf)] or [Shelf()]
+    outcomes, has_failed = [], False
+    for place, shelf in enumerate(waiting):
+
+        def overall(doing: str, done: float, place: int = place) -> None:
+            progress(doing, (place + done) / len(waiting))
+
+        try:
+            outcomes.append(finetune(store, shelf, overall, device, plan))
+        except GuardFailed as failure:
+            outcomes.append(str(failure))
+            has_failed = True
+    if has_failed:
+        raise GuardFailed("\n".join(outcomes))
+    return "\n".join(outcomes)
+
+
 @contextmanager
 def _progress(as_json: bool) -> Iterator[Progress]:
     if as_json:
@@ -93,7 +117,7 @@ def _progress(as_json: bool) -> Iterator[Progress]:
 def main(device: str, json_progress: bool) -> None:
     """Learn the stored corrections. The old model stays in use until the new one has passed its guard."""
     with plain_errors(), _progress(json_progress) as progress:
-        outcome = finetune(Store(), Shelf(), progress, device)
+        outcome = finetune_all(Store(), progress, device)
     click.echo(outcome)
 
 

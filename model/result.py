@@ -28,8 +28,11 @@ class Result:
     tree: Node | None = None
     checks: tuple[Check, ...] = ()
     alternatives: tuple[Candidate, ...] = ()
-    language: str = "en"
+    language: str = ""  # the problem's, unless it is given
     sentences: Mapping[str, str] = field(default_factory=dict, hash=False)  # a teacher's wording of some steps
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "language", self.language or self.problem.language)
 
     @property
     def readings(self) -> list[Candidate]:

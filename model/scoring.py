@@ -61,7 +61,8 @@ def names_right_formula(tree: Node, example: Example) -> bool | None:
     """Against keywords: some step's formula has one. Against labels: the same set of formulas."""
     variants = [variant_of(step) for step in tree.steps()]
     if example.formula_keywords:
-        return any(keyword in item.wording().lower() for item in variants for keyword in example.formula_keywords)
+        wordings = [item.wording(example.problem.language).lower() for item in variants]
+        return any(keyword in wording for wording in wordings for keyword in example.formula_keywords)
     if isinstance(example.solution, Node) and example.solution.variant:
         return {item.formula for item in variants} == {variant_of(step).formula for step in example.solution.steps()}
     return None

@@ -18,6 +18,7 @@ from model.corrections.correction import Correction
 from model.corrections.recall import Recalled, recall
 from model.errors import InputError
 from model.hardware import choose_device
+from model.insight import Insight, insight_into
 from model.network.search import NEGLIGIBLE, Search
 from model.paths import CHECKPOINTS
 from model.pretrained import Progress
@@ -46,6 +47,7 @@ _READ_TOGETHER = 8
 class Solver:
     def __init__(self, checkpoint: Checkpoint, device: str = "auto") -> None:
         self.name, self.calibration = checkpoint.name, checkpoint.calibration
+        self.language = checkpoint.network.config.language
         self.network = checkpoint.network.eval().to(choose_device(device))
         self._lock = threading.Lock()  # the tokenizer cannot be shared between threads
         self._read_ahead: dict[Problem, Beam] = {}
@@ -130,7 +132,7 @@ class Solver:
 
     def judge(self, problem: Problem, beam: Beam) -> Result:
         """The result that a beam amounts to."""
-        unsolved = Result(problem, self.name, message=doubts.why_unreadable(problem))
+        unsolved = Result(problem, self.name, message=doubts.why_unreadable(problem, self.language))
         if unsolved.message:
             return unsolved
         candidates = calibrated(rank(valued_trees(beam, problem), problem), beam, problem, self.calibration)
@@ -147,7 +149,7 @@ class Solver:
     def with_key(self, own: Result, key: AnswerKey) -> Result:
         """The solver's own result, held against the teacher's answer."""
         problem = own.problem
-        if doubts.why_unreadable(problem):
+        if doubts.why_unreadable(problem, self.language):
             return own
         if not (found := self._reaching(key, own)):
             missed = f"No working was found that reaches your answer, {key.text}."
@@ -195,6 +197,10 @@ class Solver:
         ]
         total = sum(weight for _, weight in weighed) or 1
         return Beam([(tree, weight / total) for tree, weight in sorted(weighed, key=lambda item: -item[1])])
+
+    def insight(self, problem: Problem, tree: Node, step: Node) -> Insight | None:
+        with self._lock:
+            return insight_into(self.network, problem, tree, step)
 
     def label(self, problem: Problem, bare: Node, key: AnswerKey | None = None) -> Result:
         """A teacher's expression, with the formulas that the network picks for it."""

@@ -11,14 +11,14 @@ from accelerate.utils import set_seed
 
 from model.calibrate import calibrate
 from model.checkpoint import Checkpoint
-from model.checkpoint_files import read_settings
+from model.checkpoint_files import language_in, read_settings
 from model.commands import FOLDER, data_dir_option, device_option, plain_errors
 from model.data.bank import training_bank
 from model.data.example import Example
 from model.data.splits import PUBLIC_TRAINING_SETS, public_training
 from model.errors import InputError
 from model.hardware import choose_device
-from model.network.config import ENCODERS, GUIDES, Config
+from model.network.config import ABLATIONS, ENCODERS, GUIDES, Config
 from model.network.network import Network
 from model.network.transfer import borrow_decoder
 from model.paths import CHECKPOINTS
@@ -39,6 +39,7 @@ class Recipe:
     batch_size: int = 16
     seed: int = 0
     decoder_from: str | None = None  # a new network's decoder starts from this language's shipped one
+    self_label_from: float = 1.0  # the confidence from which the network's own labelling of a bare tree is its label
 
 
 def _list_hardest(losses: dict[str, float], sources: list[tuple[list[Example], float]], path: Path) -> None:
@@ -52,7 +53,7 @@ def _list_hardest(losses: dict[str, float], sources: list[tuple[list[Example], f
 def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, device: str = "auto") -> None:
     """Run a recipe on a new network, or on the checkpoint in `start`, and save the result in `out`."""
     set_seed(recipe.seed)
-    language = read_settings(start)["network"]["language"] if isinstance(start, Path) else start.language
+    language = language_in(start) if isinstance(start, Path) else start.language
     sources = []
     for name, passes in recipe.passes.items():
         examples = public_training(name, data_dir) if name in PUBLIC_TRAINING_SETS else training_bank(name, language)
@@ -83,10 +84,15 @@ def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, devic
         recipe.seed,
         state_file,
         recipe.cool_down,
+        sure_from=recipe.self_label_from,
     )
     Checkpoint(out.name, checkpoint.network, recipes).save(out)
     _list_hardest(losses, sources, out / "hardest.tsv")
     state_file.unlink(missing_ok=True)
+
+
+def _recipes_in(folder: Path) -> list[Recipe]:
+    return [Recipe(**recipe) for recipe in read_settings(folder)["recipes"]]
 
 
 def repeat(original: Path, out: Path, data_dir: Path, device: str = "auto") -> None:
@@ -95,7 +101,7 @@ def repeat(original: Path, out: Path, data_dir: Path, device: str = "auto") -> N
     start: Config | Path = Config(**settings["network"])
     for number, recipe in enumerate(settings["recipes"], 1):
         folder = out if number == len(settings["recipes"]) else out / f"run-{number}"
-        if not (folder / "config.json").exists() or read_settings(folder)["recipes"] != settings["recipes"][:number]:
+        if not (folder / "config.json").exists() or _recipes_in(folder) != _recipes_in(original)[:number]:
             train(Recipe(**recipe), start, folder, data_dir, device)
         start = folder
     if sets := settings["calibration"]["sets"]:
@@ -123,12 +129,21 @@ def repeat(original: Path, out: Path, data_dir: Path, device: str = "auto") -> N
 )
 @click.option("--batch-size", type=click.IntRange(min=1), default=Recipe.batch_size)
 @click.option("--seed", type=click.IntRange(0, 2**31), default=Recipe.seed)
+@click.option(
+    "--self-label-from",
+    type=click.FloatRange(0.5, 1),
+    default=Recipe.self_label_from,
+    help="An unlabelled tree takes the network's labelling where it is this sure. Else all that fit are summed.",
+)
 @click.option("--language", type=click.Choice(list(ENCODERS)), default=Config.language, help="Of a new network.")
 @click.option("--encoder", help="A Hugging Face name, or a folder.  [default: the language's]")
 @click.option(
     "--decoder-from", type=click.Choice(list(ENCODERS)), help="Start a new decoder from this language's shipped one."
 )
 @click.option("--guide", type=click.Choice(GUIDES), default=Config.guide)
+@click.option("--without", type=click.Choice(ABLATIONS), multiple=True, help="A part of FOMAS to leave out.")
+@click.option("--formula-loss-weight", default=Config.formula_loss_weight, help="FOMAS's α, and InterSolver's λ.")
+@click.option("--goal-attention-weight", default=Config.goal_attention_weight, help="FOMAS's β.")
 @data_dir_option
 @device_option
 def main(
@@ -148,7 +163,9 @@ def main(
             repeat(original, out, data_dir, device)
         else:
             recipe["passes"] = dict(recipe["passes"])
-            config = Config(encoder=encoder or ENCODERS[language], language=language, guide=guide)
+            switches: dict[str, Any] = dict.fromkeys(recipe.pop("without"), False)
+            switches |= {name: recipe.pop(name) for name in ("formula_loss_weight", "goal_attention_weight")}
+            config = Config(encoder=encoder or ENCODERS[language], language=language, guide=guide, **switches)
             train(Recipe(**recipe), start or config, out, data_dir, device)
     click.echo(f"Saved {out}. Next: python -m model.calibrate --checkpoint {out}, then model.evaluate.", err=True)
 

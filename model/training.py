@@ -28,16 +28,16 @@ _BATCHES_SORTED_TOGETHER = 40
 class Loss(nn.Module):
     """The network with its loss as one module, which is what accelerate wraps."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, sure_from: float = 1.0) -> None:
         super().__init__()
-        self.network = network
+        self.network, self.sure_from = network, sure_from
 
     def forward(self, examples: Sequence[Example]) -> Tensor:
         """One loss for each example."""
         decoder, problems = self.network.decoder, [example.problem for example in examples]
         context = decoder.context(self.network(problems), decoder.tables())
         targets = [example.solution for example in examples if example.solution is not None]
-        losses = Search(decoder, context, problems, WAYS_SUMMED).run(targets).losses()
+        losses = Search(decoder, context, problems, WAYS_SUMMED).run(targets).losses(self.sure_from)
         for row, odds in enumerate(context.reading.roles):
             if isinstance(tree := targets[row], Node):
                 effects, relations = odds.surprise(roles_in(tree, readings(problems[row])))
@@ -74,6 +74,7 @@ def fit(
     state_file: Path | None = None,
     cool_down: float = 1.0,
     progress: Callable[[float], None] | None = None,
+    sure_from: float = 1.0,
 ) -> dict[str, float]:
     """Train in place, and return each example's latest loss, by its id.
 
@@ -94,7 +95,7 @@ def fit(
         for optimiser, saved in zip(optimisers, state["optimisers"], strict=True):
             optimiser.load_state_dict(saved)
         first_step, latest = state["step"], state["losses"]
-    loss_of, *optimisers = accelerator.prepare(Loss(network).train(), *optimisers)
+    loss_of, *optimisers = accelerator.prepare(Loss(network, sure_from).train(), *optimisers)
 
     warm_up = min(100, len(batches) // 10 + 1)
     recent: list[float] = []

@@ -85,12 +85,11 @@ def _endless(examples: Sequence[Example], chance: random.Random) -> Iterator[Exa
         yield from chance.sample(examples, len(examples))
 
 
-def _batches(lessons: Sequence[Example], plan: Plan) -> list[list[Example]]:
+def _batches(lessons: Sequence[Example], corrected: set[str], plan: Plan, language: str) -> list[list[Example]]:
     """Each holds a few corrections among problems replayed from the bank, which keep the rest in mind."""
     taught = min(len(lessons), plan.corrections_per_batch)
     steps = max(plan.fewest_steps, len(lessons) * plan.passes // plan.corrections_per_batch)
-    corrected = {pattern(example.problem) for example in lessons}
-    sample = training_sample(min(plan.replayed, steps * plan.replayed_per_batch), plan.seed)
+    sample = training_sample(min(plan.replayed, steps * plan.replayed_per_batch), plan.seed, language)
     replayed = [example for example in sample if pattern(example.problem) not in corrected]
     chance = random.Random(plan.seed)
     new, old = _endless(lessons, chance), _endless(replayed, chance)
@@ -112,8 +111,9 @@ def tune(checkpoint: Checkpoint, lessons: Sequence[Example], plan: Plan, device:
     """Train everything above the encoder, in place, and adjust the calibration."""
     network = checkpoint.network.to(choose_device(device))
     corrected = {pattern(example.problem) for example in lessons}
-    guard = [example for example in held_out_bank() if pattern(example.problem) not in corrected][: plan.guarded]
-    batches = _batches(lessons, plan)
+    held_out = held_out_bank(network.config.language)
+    guard = [example for example in held_out if pattern(example.problem) not in corrected][: plan.guarded]
+    batches = _batches(lessons, corrected, plan, network.config.language)
 
     def measure(doing: str, start: float, end: float) -> tuple[list[Case], list[Case]]:
         solver, cases = Solver(checkpoint, device), []
@@ -137,7 +137,7 @@ def tune(checkpoint: Checkpoint, lessons: Sequence[Example], plan: Plan, device:
         after = measure("Testing the new model", 0.88, 1)
     weights = checkpoint.calibration
     checkpoint.calibration = adjusted(weights, before[1], after[1])
-    corrections, held_out = (
+    corrections, guarded = (
         (Tally.of(old, weights), Tally.of(new, checkpoint.calibration)) for old, new in zip(before, after, strict=True)
     )
-    return Report(corrections, held_out)
+    return Report(corrections, guarded)

@@ -12,7 +12,9 @@ element.addEventListener("click", (event) => {
   const button = event.target.closest("[data-reading]");
   const step = event.target.closest(".tree :is(.step, .inherited)");
   const quantity = event.target.closest("[data-key^=q]");
-  if (button) trigger("click", { part: "reading", index: Number(button.dataset.reading) });
+  const why = event.target.closest("[data-why]");
+  if (why) trigger("click", { part: "why", index: Number(why.dataset.why) });
+  else if (button) trigger("click", { part: "reading", index: Number(button.dataset.reading) });
   else if (step) trigger("click", { part: "step", index: Number(step.dataset.key.slice(1)) - 1 });
   else if (quantity) trigger("click", { part: "quantity", index: Number(quantity.dataset.key.slice(1)) });
 });

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
@@ -12,13 +12,14 @@ from explainer.working import Working
 from model.errors import InputError
 from model.symbolic.amounts import is_short_decimal, round_half_up
 from model.symbolic.answer import division_of
-from model.symbolic.arithmetic import UndefinedValue, Value, evaluate, same_value
-from model.symbolic.language import language_of
-from model.symbolic.quantities import Quantity, read_problem
+from model.symbolic.answer_key import SCHOOL_PI, read_typed, value_with_pi
+from model.symbolic.arithmetic import Value, evaluate, same_value
+from model.symbolic.chinese.numerals import SCALES, asked_scale
+from model.symbolic.quantities import Quantity
+from model.symbolic.question import read_question
 from model.symbolic.units import Unit
 
 MAX_CHARACTERS = 100
-_SCHOOL_PI = (Fraction("3.14"), Fraction("3.142"), Fraction(22, 7))
 _MOST_PLACES = 10
 _IN_TWO_SENSES = {"lb": "money", "oz": "volume", "°": "temperature", "m": "time", "¢": "temperature"}
 _NEARLY = 0.015
@@ -55,17 +56,8 @@ def roundings(value: Value, is_money: bool = False) -> list[Fraction]:
 
 def _exact_values(working: Working) -> list[Value]:
     """With π exact, and as schools give it."""
-    values = [evaluate(working.tree)]
-    for pi in _SCHOOL_PI if any(leaf.op == "pi" and not leaf.value for leaf in working.tree.leaves()) else ():
-        try:
-            values.append(
-                evaluate(
-                    working.tree.map_leaves(lambda leaf, pi=pi: replace(leaf, value=pi) if leaf.op == "pi" else leaf)
-                )
-            )  # type: ignore[misc]
-        except UndefinedValue:
-            continue
-    return values
+    has_pi = any(leaf.op == "pi" and not leaf.value for leaf in working.tree.leaves())
+    return [evaluate(working.tree), *(value_with_pi(working.tree, pi) for pi in SCHOOL_PI if has_pi)]
 
 
 def _unit(working: Working) -> Unit | None:
@@ -123,9 +115,8 @@ def _in_our_unit(quantity: Quantity, ours: Unit | None) -> Fraction | None:
 
 def _read(text: str, working: Working) -> Typed | None:
     text = re.split("[=＝≈]", text.strip().strip("=＝"))[-1]
-    lead = "答案的比是" if language_of(f"答案 {text}") == "zh" and re.search("[一-鿿]", text) else "the ratio is "
-    try:  # after these words 3:20 is no time of day, nor "12." a list number
-        typed = read_problem(lead + re.sub(r"…+|\.{3,}|余|(?<=\d)[rR](?=\d)", " r ", text))
+    try:
+        typed = read_typed(text)
     except InputError:
         return None
     if not typed.quantities:
@@ -142,6 +133,10 @@ def _read(text: str, working: Working) -> Typed | None:
         return Typed((sum(filter(None, parts), Fraction(0)),)) if None not in parts and is_descending else None
     if re.match(r" ?[×*]? ?(?:π|pi\b)", after):
         return Typed((first.value * math.pi,))
+    if read_question(working.problem).form in ("discount", "tenths") and first.form == "decimal":  # 8 for 八折
+        return Typed((first.value, first.value / 10))
+    if (scale := asked_scale(working.problem.clean_text)) and scale in text:  # the working is in 万
+        return Typed((first.value / SCALES[scale],))
     if working.answer.unit == "%":
         is_plain = first.form == "decimal" and (first.value.denominator == 1 or abs(first.value) > 10)
         return Typed(

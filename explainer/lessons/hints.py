@@ -46,7 +46,7 @@ def sought(step: Step, language: str) -> str:
 
 def numbers_of(working: Working) -> tuple[list[tuple[str, str]], list[str]]:
     """The text's numbers that are needed, each with what it is, and those that are not."""
-    problem, roles = working.problem, {}
+    problem, roles = working.problem, dict[tuple[int, int], str]()
     for step in working.tree.steps():
         for concept, argument in step.arguments().items():
             if not argument.children and argument.span:

@@ -16,8 +16,10 @@ _FIXED_ROLES = re.compile(
     r"conversion\.factor|coins\.value|change\.paid|age\.(?:birth_)?year|elapsed\..*|.*\.sides|power\.exponent"
 )
 _FACT_AFTER = re.compile(
-    r"[ -]?(?:legs?|wheels?|sides?|sided|faces?|edges|corners|wings|eyes|fingers|cards in a|\w+ (?:in|make|equals?|=) (?:an?|one|1)\b"
-    r"|(?:days|weeks|months|hours) (?:in|of) |(?:dollar |pound |euro |cent |p )?(?:bills?|notes?|coins?)\b|[条只个](?:腿|脚|轮|边|面)|元[的纸硬人]?[纸硬民]?币)"
+    r"[ -]?(?:legs?|wheels?|sides?|sided|faces?|edges|corners|wings|eyes|fingers|cards in a"
+    r"|\w+ (?:in|make|equals?|=) (?:an?|one|1)\b"
+    r"|(?:days|weeks|months|hours) (?:in|of) |(?:dollar |pound |euro |cent |p )?(?:bills?|notes?|coins?)\b"
+    r"|[条只个](?:腿|脚|轮|边|面)|元[的纸硬人]?[纸硬民]?币)"
 )
 _SMALL_WORDS = "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\\w+teen|\\w{3,5}ty(?:-\\w+)?"
 _DIGITS = re.compile(r"\d+(?: \d+)?/\d+|\d(?:[\d,]*\d)?(?:\.\d+)?")
@@ -48,7 +50,7 @@ def fixed_values(working: Working) -> set[Fraction]:
         item.value for item in problem.quantities if _is_a_fact(item, problem) or not _can_be_respelt(item, problem)
     }
     uses: Counter[Fraction] = Counter()
-    for step in dict.fromkeys(node for step in working.steps for node in step.nodes[:1]):
+    for step in dict.fromkeys(node for shown in working.steps for node in shown.nodes[:1]):
         arguments, formula = step.arguments(), variant_of(step).formula.id
         for concept, argument in arguments.items():
             if not (quantity := problem.quantity_at(argument)):
@@ -79,7 +81,10 @@ def _can_be_respelt(quantity: Quantity, problem: Problem) -> bool:
 
 def _grain(value: Fraction) -> Fraction:
     """The step between numbers that are as round as this one."""
-    steps = (Fraction(size) for size in ["1000", "100", "50", "10", "5", "1", "0.5", "0.25", "0.1", "0.05", "0.01", "0.001", "0.0001"])
+    steps = (
+        Fraction(size)
+        for size in ["1000", "100", "50", "10", "5", "1", "0.5", "0.25", "0.1", "0.05", "0.01", "0.001", "0.0001"]
+    )
     return next((step for step in steps if value % step == 0 and (step <= 1 or value >= 3 * step)), value)
 
 
@@ -100,7 +105,8 @@ def alternatives(quantity: Quantity, problem: Problem) -> list[Fraction]:
     if is_age or top in ("°C", "°F"):
         low, high = max(low, size * 3 / 4), min(high, size * 5 / 4)
     is_capped = scale == 100 or re.search("score|mark|成绩|考|岁", problem.clean_text)
-    high = min([high, *(ceiling for ceiling in (*_CEILINGS.get(top, ()), *[99] * bool(is_capped)) if size <= ceiling)])
+    ceilings = map(Fraction, (*_CEILINGS.get(top, ()), *[99] * bool(is_capped)))
+    high = min([high, *(ceiling for ceiling in ceilings if size <= ceiling)])
     step *= max(1, (high - low) // (200 * step))
     found = (size + step * count for count in range(-int((size - low) / step), int((high - size) / step) + 1))
     return [

@@ -46,7 +46,7 @@ def tree_after(working: Working, hint: Hint | None) -> dict[str, str] | None:
     """The tree as far as this hint reveals it; all of it for None."""
     if hint and hint.kind == "asked":
         return None
-    revealed = hint and Revealed(hint.number, hint.number - (hint.kind == "formula"))
+    revealed = Revealed(hint.number, hint.number - (hint.kind == "formula")) if hint else None
     svg = draw(working.measures, None if hint == hints_of(working)[-1] else revealed)
     return {"svg": svg, "width": re.findall(r'width="([\d.]+)pt"', svg)[0]}
 

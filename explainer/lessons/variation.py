@@ -87,7 +87,7 @@ class _Search:
             after = [evaluate(node) for node in tree.walk() if node.children]
         except UndefinedValue:
             return False
-        bounds = [*self.unused, *_ceilings(self.working)]
+        bounds = [*self.unused, *map(Fraction, _ceilings(self.working))]
         for new, old in zip(after, self.before, strict=True):
             if (
                 _kind(new) != _kind(old)

@@ -9,7 +9,7 @@ import gradio as gr
 
 from explainer.web import views
 from explainer.web.views import corrections_view, script
-from explainer.wording import say
+from explainer.wording import phrase, say
 from model.corrections.exchange import import_file
 from model.corrections.store import Change, Store
 from model.errors import ExplainerError, InputError
@@ -44,7 +44,10 @@ class CorrectionsTab:
                 return (
                     said,
                     listed,
-                    gr.update(visible=bool(change), value=change and words("Undo {change}", change=change.description)),
+                    gr.update(
+                        visible=bool(change),
+                        value=change and words("Undo {change}", change=phrase(change.description, language)),
+                    ),
                     change,
                 )
 

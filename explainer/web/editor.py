@@ -10,6 +10,7 @@ from explainer.draft import Draft
 from explainer.engine import Engine
 from explainer.relabelling import fit_key, fit_of, formula_choices
 from explainer.web.form import Fields, Form
+from explainer.web.insight_view import insight_view
 from explainer.web.views import feedback_view, fit_label, notice_view, result_view, script
 from explainer.wording import say
 from model.corrections.store import Store
@@ -40,6 +41,7 @@ class Editor:
         with gr.Row(**self._named("work")):
             with gr.Column(scale=2, min_width=300):
                 self.view = gr.HTML(**self._named("result"), js_on_load=script("result.js"))
+                self.why = gr.HTML(**self._named("why"), js_on_load=script("insight.js"))
                 with gr.Row(**self._named("review"), visible=False) as self.review:
                     self.confirm = gr.Button(self._say("This is right"), min_width=0, **self._named("confirm"))
                     self.open = gr.Button(self._say("Correct it"), min_width=0, **self._named("open"))
@@ -48,7 +50,7 @@ class Editor:
         self.typed = [self.expression, self.answer, self.sentence, self.words, self.number]
         menus = [self.step, self.formula, self.reason]
         self.outputs = [self.state, self.view, self.review, self.confirm, self.panel, self.feedback, *menus]
-        self.outputs += [*self.typed, self.equation, *around]
+        self.outputs += [*self.typed, self.equation, self.why, *around]
         self._listen()
 
     def _say(self, english: str) -> str:
@@ -138,7 +140,7 @@ class Editor:
 
     def cleared(self, message: str) -> Updates:
         hidden = {part: gr.update(visible=False) for part in (self.review, self.panel)}
-        return {self.state: None, self.view: notice_view(message, language=self.language), **hidden}
+        return {self.state: None, self.view: notice_view(message, language=self.language), self.why: "", **hidden}
 
     def show(self, form: Form, note: str | None = None, saved: bool = False) -> Updates:
         draft, step = form.draft, form.step
@@ -148,6 +150,7 @@ class Editor:
             self.view: result_view(
                 draft.result, chosen, is_unsaved=bool(draft.actions), was_saved=saved, language=self.language
             ),
+            self.why: "",
             self.review: gr.update(visible=not form.is_open),
             self.confirm: self._say(self._confirm_label(form)),
             self.panel: gr.update(visible=form.is_open),
@@ -181,9 +184,16 @@ class Editor:
             return self.show(replace(form, draft=form.draft.picking(click.index)))
         if click.part == "step" and click.index in range(len(form.draft.steps)):
             return self.show(replace(form, is_open=True, step_index=click.index))
+        if click.part == "why" and click.index in range(len(form.draft.steps)):
+            return self._why(form, click.index)
         if click.part == "quantity" and click.index in range(len(result.problem.quantities)) and form.is_open:
             return self.show(replace(form, quantity=result.problem.quantities[click.index]))
         return {self.state: form}
+
+    def _why(self, form: Form, index: int) -> Updates:
+        result, step = form.draft.result, form.draft.steps[index]
+        insight = self._solver(form).insight(result.problem, result.tree, step.nodes[0]) if result.tree else None
+        return {self.state: form, self.why: insight_view(insight, result.problem, step, index + 1, self.language)}
 
     def _choose(self, form: Form, key: str) -> Updates:
         if form.step and (fit := self._fits(form).get(key)) and key != fit_key(fit_of(form.step.nodes[0])):

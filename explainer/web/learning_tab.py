@@ -7,7 +7,7 @@ import gradio as gr
 
 from explainer.learning import Learning
 from explainer.web.views import feedback_view, notice_view
-from explainer.wording import say
+from explainer.wording import phrase, say
 from model.errors import ExplainerError
 from model.shelf import shelves, use_anywhere
 
@@ -47,7 +47,7 @@ def add_learning_tab(page: gr.Blocks, tab: gr.Tab, learning: Learning, news: gr.
             news: feedback(" ".join(filter(None, (shelf.news() for shelf in shelves())))),
         }
         for menu, shelf in zip(menus, shelves(), strict=True):
-            choices = [(f"{model.name}: {words(model.summary)}", model.name) for model in shelf.models()]
+            choices = [(f"{model.name}: {phrase(model.summary, language)}", model.name) for model in shelf.models()]
             updates[menu] = gr.update(choices=choices, value=shelf.in_use().name)
         return updates
 

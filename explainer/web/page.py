@@ -16,7 +16,7 @@ from explainer.web.editor import Editor, Updates
 from explainer.web.form import Form
 from explainer.web.learning_tab import add_learning_tab
 from explainer.web.sharing import Sharing
-from explainer.web.views import feedback_view, loading_view
+from explainer.web.views import feedback_view, formulas_view, loading_view, script
 from explainer.web.worksheets_tab import WorksheetsTab
 from explainer.wording import say
 from explainer.worksheets.solving import BackgroundSolving
@@ -79,7 +79,11 @@ def _blocks(shared: _Shared, language: str) -> gr.Blocks:
     engine, words = shared.engine, partial(say, language=language)
 
     def show_loading() -> tuple[str, gr.Timer]:
-        return loading_view(engine, language), gr.Timer(active=not engine.ready or bool(engine.downloaded))
+        return loading_view(engine, language), gr.Timer(active=not engine.ready or engine.is_loading)
+
+    def load_for(text: str | None) -> gr.Timer:
+        engine.prepare(text or "")
+        return gr.Timer(active=not engine.ready or engine.is_loading)
 
     def edit(click: gr.EventData) -> Updates:
         opened = {tabs: gr.Tabs(selected="explain"), key: ""}
@@ -115,11 +119,17 @@ def _blocks(shared: _Shared, language: str) -> gr.Blocks:
                 saved = CorrectionsTab(tab, language)
             with gr.Tab(words("Learning")) as tab:
                 add_learning_tab(page, tab, shared.learning, news, language)
+            with gr.Tab(words("Formulas")) as tab:
+                formulas = gr.HTML(elem_id="formulas", js_on_load=script("formulas.js"))
+                tab.select(partial(formulas_view, language), None, formulas, show_progress="minimal")
         saved.list.submit(edit, None, [tabs, problem, key, *editor.outputs], show_progress="hidden")
         publishing.click(publish, editor.state, [tabs, refusal, *sheets.outputs], show_progress="hidden")
         editor.view.change(None, None, refusal, js="() => ''")
         page.load(resume, None, [tabs, *sheets.outputs], show_progress="hidden")
         timer = gr.Timer(0.5)
+        # A language's model loads with its first problem, and the page then says how that is going.
+        for box in (problem, sheets.draft):
+            box.change(load_for, box, timer, show_progress="hidden", trigger_mode="always_last")
         gr.on([page.load, timer.tick], show_loading, None, [loading, timer], show_progress="hidden")
     return page
 
@@ -149,7 +159,7 @@ def mount_page(app: FastAPI, engine: Engine, sharing: Sharing | None = None) -> 
             _blocks(shared, language),
             f"/{path}",
             theme=theme.set(body_background_fill="#f5f6fa", button_primary_background_fill="*primary_700"),
-            css_paths=[_WEB / "page.css", _WEB / "worksheets" / "tab.css"],
+            css_paths=[_WEB / "page.css", _WEB / "worksheets" / "tab.css", _WEB / "thinking.css"],
             head='<link rel="icon" href="../icon.svg">',
             footer_links=[],
             blocked_paths=[str(home())],

@@ -3,9 +3,11 @@
 import json
 import re
 from dataclasses import asdict
+from functools import cache
 
 from explainer.drawing import draw
 from explainer.engine import Engine
+from explainer.formula_browser import entries
 from explainer.links import Links, pieces_of
 from explainer.steps import steps_of
 from explainer.templates import render
@@ -105,6 +107,11 @@ def corrections_view(store: Store, query: str, language: str = "en") -> str:
     )
 
 
+@cache
+def formulas_view(language: str) -> str:
+    return render("formulas.html", language, entries=entries(language))
+
+
 def loading_view(engine: Engine, language: str = "en") -> str:
     if engine.failure:
         return notice_view(engine.failure, language=language)
@@ -112,6 +119,6 @@ def loading_view(engine: Engine, language: str = "en") -> str:
         return notice_view("Downloading the language encoder. This happens only once.", progress, language=language)
     return (
         ""
-        if engine.ready
+        if engine.ready and not engine.is_loading
         else notice_view("Starting the solver. You can paste a problem meanwhile.", language=language)
     )

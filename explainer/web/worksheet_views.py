@@ -51,11 +51,10 @@ def review_views(
         working = (published and published["problems"].get(row.id)) or row.working
         tally = tallies.get(working.digest) if working else None
         return (
-            (working
+            working
             and tally
-            and {"tried": tally["tried"], "right": tally["right"], "help": help_needed(working, tally, language)})
-            or None
-        )
+            and {"tried": tally["tried"], "right": tally["right"], "help": help_needed(working, tally, language)}
+        ) or None
 
     shared = {"worksheet": worksheet, "published": published, "rows": rows}
     head = render(

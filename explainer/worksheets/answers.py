@@ -11,14 +11,18 @@ from explainer.worksheets.sheet import Item
 
 _HEADING = re.compile(
     r"^[ \t#*_=-]*(?:[^\n?？]{0,60}[-–—:(][ \t]*)?(?:teacher'?s? )?"
-    r"(?:answers? ?(?:key|sheet)|answers|solutions|key|mark scheme|参考答案|答案(?![:：][ \t]*[^\s1]))"
-    r"(?: ?(?:\([^\n]{0,40}\)|for [^\n]{0,40}|[-–—] [^\n\d][^\n]{0,40}))?[ \t*_=)-]*(?:[:：][ \t*]*(?=$|\(?1[.)、．）])|[:：]?$)",
+    r"(?:(?:worked )?(?:answers? ?(?:key|sheet)|answers|solutions|key|mark scheme)|【?(?:参考)?答案】?)"
+    r"(?: ?(?:\([^\n]{0,40}\)|(?:for|and|with|to) [^\n]{0,40}|[与及和][^\n]{1,6}|[-–—] [^\n\d][^\n]{0,40}))?"
+    r"[ \t*_=)-]*(?:(?:[:：]|(?<=】))[ \t*]*"
+    r"(?=$|[(（]?1[.)、．）](?!\d+\D{0,4}$)|①|(?:[^\n,]{1,20}, )+[^\n?]+\s*\Z)|$)",
     re.IGNORECASE | re.MULTILINE,
 )
 # In "1. 12  2. 15" and "3. (a) 5 (b) 6", where the next entry starts.
 _NEXT_ENTRY = re.compile(
-    r"(?<=[\s;；|])(?=(?:Q?\d{1,4}[a-h]?[.):]\s|\d{1,4}[、．](?!\d+$)|\d{1,4}\([a-h]\)|\(?[a-h]\)|[(（]\d{1,2}[)）])\s*\S)|(?=[①-⑳])"
+    r"(?<=[\s;；|])(?=(?:Q?\d{1,4}[a-h]?[.):]\s|\d{1,4}[、．](?!\d+$)|\d{1,4}\([a-h]\)|\(?[a-h]\))\s*\S)"
+    r"|(?<=[^=+×÷*/−-])(?=[(（]\d{1,2}[)）]\s*\S)|(?=[①-⑳])"
 )
+_FIRST_ENTRY = re.compile(r"^[ \t]*1(?:[.)] |[、．])", re.MULTILINE)
 _PART_STYLES = ("letter", "roman", "bracketed", "circled", "capital")
 
 
@@ -29,6 +33,11 @@ def cut_off_key(text: str) -> tuple[str, str]:
         is_one_problems = re.match(r"\W*答案", heading[0]) and re.search("[?？]", after)
         if prose.asks(before) and prose.has_number(after) and not is_one_problems:
             return before, after
+    # With no heading: the numbers start again from 1, and nothing more is asked or told.
+    if restarts := list(_FIRST_ENTRY.finditer(text))[1:]:
+        before, after = text[: restarts[-1].start()], text[restarts[-1].start() :]
+        if not prose.asks(after) and not any(len(said.split()) > 7 or len(said) > 40 for _, said in _entries(after)):
+            return before, after
     return text, ""
 
 
@@ -37,7 +46,9 @@ def final_answer(written: str) -> str:
     written = re.split(r"(?i)answer ?[:=]|答[:：]", written)[-1]
     if found := re.fullmatch(r"([^=(]*\d[^=(]*?) ?\(.*[=+×*÷/−-].*\)\.?", written.strip()):
         written = found[1] if not re.search("[+×*÷−]", found[1]) else written
-    return re.split("[=＝≈]", written)[-1].strip(" ,;，；。|\t")
+    clauses = re.split(r",? so |\. (?=[A-Z])|[，。]", re.split("[=＝≈]", written)[-1])
+    answer = next(filter(prose.has_number, reversed(clauses)), clauses[0]).strip(" ,;，；。|\t")
+    return answer if re.search(r"[^\W_]", answer) and "___" not in answer else ""
 
 
 def _entries(key: str) -> list[tuple[str, str]]:
@@ -47,6 +58,8 @@ def _entries(key: str) -> list[tuple[str, str]]:
     for line in key.splitlines():
         line = re.sub(r"\*\*|^[\s|#]+|[\s|]+$", "", line)
         line = re.sub(r"^(\d+[a-h]?)\s*\|", r"\1.", line)  # a row of a Markdown table
+        if number.isdecimal():  # after answer 1, "2.45" is answer 2
+            line = re.sub(rf"^({int(number) + 1})[.．](?=\d)", r"\1. ", line)
         for piece in _NEXT_ENTRY.split(line[:2000]):
             marker, rest = marked(piece := piece.strip())
             label = marker.label if marker else ""
@@ -67,6 +80,8 @@ def _entries(key: str) -> list[tuple[str, str]]:
 def with_key(items: Sequence[Item], key: str) -> tuple[list[Item], list[str]]:
     """The items with their answers, and a warning for each answer that found no problem."""
     entries = _entries(key)
+    if len(entries) == 1 and not entries[0][0]:
+        entries = [("", answer) for answer in re.split(", |[;，；]", entries[0][1])]
     if any(label for label, _ in entries):
         merged: list[tuple[str, str]] = []
         for label, text in entries:  # a worked answer may run over several lines

@@ -9,8 +9,9 @@ from pathlib import Path
 import charset_normalizer
 
 from explainer.worksheets.readers.pdf import read_pdf
-from explainer.worksheets.readers.spreadsheets import read_delimited, read_pasted, read_workbook
+from explainer.worksheets.readers.spreadsheets import read_delimited, read_pasted
 from explainer.worksheets.readers.word import read_word
+from explainer.worksheets.readers.workbook import read_workbook
 from explainer.worksheets.sheet import MAX_BYTES, Item, Sheet, refuse_too_large, refuse_too_many
 from model.errors import InputError
 
@@ -21,9 +22,9 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]  # what Notepad and Excel 
 
 
 def _decoded(content: bytes) -> str:
-    if not (text := charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()) or "\0" in str(
-        text
-    ):
+    readings = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    text = min(readings, key=lambda reading: reading.encoding != "utf_8", default="\0")  # valid UTF-8 is no accident
+    if "\0" in str(text):
         raise InputError("It is not text. Save it as UTF-8 text.")
     return str(text)
 
@@ -41,7 +42,8 @@ def _json_item(line: str) -> Item:
     for name in ("answer", "expression"):
         if not isinstance(fields.get(name), str | None):
             raise InputError(f'has an "{name}" that is neither text nor a number')
-    return Item(fields["text"], *((fields.get(name) or "").strip() or None for name in ("answer", "expression")))
+    answer, expression = ((fields.get(name) or "").strip() or None for name in ("answer", "expression"))
+    return Item(fields["text"], answer, expression)
 
 
 def _read_json_lines(text: str) -> Sheet:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 from explainer.worksheets import prose
 from explainer.worksheets.sheet import MAX_PROBLEMS
@@ -16,7 +17,8 @@ _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 _STYLES = {
     "named": r"(?i:(?:question|problem|exercise|task|q|no|ex)\.? ?#? ?|#)(\d{1,4}(?:\.\d+)?)(?:[.:)]+| [-–—]|(?= |$))"
     r"|(?:第|例)(\d{1,4})(?:题[.、:：]?|[.、:： ])",
-    "section": r"(?i:part|section) ([A-H]|\d|[IVX]{1,4})\b[.:)]?|([IVX]{1,4})\.(?= )|([一二三四五六七八九十])[、．.]",
+    "section": r"(?i:part|section) ([A-H]|\d|[IVX]{1,4})\b(?:[.:)]| ?[-–—])?|([IVX]{1,4})\.(?= )"
+    r"|([一二三四五六七八九十])[、．.]",
     "number": r"(\d{1,4})(?:[.．]\)?(?!\d)|[)）、]|:(?= )| [-–—](?= [A-Z])|(?=\t)|(?= ?\(?[a-h][.)] ))|\[(\d{1,4})\]",
     "bracketed": r"[(（] ?(\d{1,3}) ?[)）]|([⑴-⒇])",
     "circled": r"([①-⑳])",
@@ -26,6 +28,7 @@ _STYLES = {
     "bullet": r"([•◦▪▫●○■□‣⁃·➢➤►✓☐\uf0a7\uf0b7])|([-*+–—o])(?= )(?: \[ \])?",
 }
 _PATTERNS = {style: re.compile(pattern) for style, pattern in _STYLES.items()}
+_BARE_NUMBER = re.compile(r"(\d{1,2}\.)?(\d{1,4})[ \t](?=[A-Z][a-z]|[AI] )")
 _RUN_ON = re.compile(r"(?<=[?？])(?: ?_+)? *(?=\d{1,4}(?:[.)] +[A-Z]|[、．](?!\d)))")
 _FIRST_PART = re.compile(r"(?:^|(?<=[ 。，：？]))(?:\(?a\)|[(（]1[)）]|①)")
 _ANY_PART = re.compile(r"(?:(?<=[ 。，：；？])|(?<=[.?:]))(?=\(?[a-h]\)|[(（]\d[)）]|[①-⑨])")
@@ -103,7 +106,8 @@ def _without_furniture(text: str) -> tuple[list[str], list[str]]:
             is_at_edge = not 4 <= index < len(page) - 4
             is_running = is_at_edge and (number or index > 2) and re.sub(r"\d+", "0", line) in running
             is_wrapped = kept and kept[-1] and line[:1].islower() and not prose.is_finished(kept[-1])
-            if (is_running and not marked(line)[0]) or _is_page_number(page, index) or (prose.is_furniture(line) and not is_wrapped and not (kept and _is_the_blank(line, kept[-1]))):
+            is_furniture = prose.is_furniture(line) and not (is_wrapped or (kept and _is_the_blank(line, kept[-1])))
+            if (is_running and not marked(line)[0]) or _is_page_number(page, index) or is_furniture:
                 left_out.append(line)
             else:
                 kept.append(line)
@@ -113,6 +117,18 @@ def _without_furniture(text: str) -> tuple[list[str], list[str]]:
 def _is_the_blank(line: str, before: str) -> bool:
     """The end of "Together they have ____.", wrapped onto a line of its own."""
     return line.startswith("___") and bool(marked(before)[0]) and not prose.is_finished(before)
+
+
+def _with_plain_numbers(lines: list[str]) -> list[str]:
+    """In "1 Tom has" and "2.1 Tom has", only the count from line to line shows that the number is a marker."""
+    found = {index: match for index, line in enumerate(lines) if (match := _BARE_NUMBER.match(line))}
+    numbered = {
+        index
+        for pair in pairwise(found)
+        if int(found[pair[1]][2]) == int(found[pair[0]][2]) + 1 or (found[pair[1]][1] and found[pair[0]][1])
+        for index in pair
+    }
+    return [f"#{line}" if index in numbered else line for index, line in enumerate(lines)]
 
 
 def _apart(line: str) -> list[str]:
@@ -128,7 +144,7 @@ def tidy_lines(text: str) -> tuple[list[Line], list[str]]:
     """The lines that hold something, and the furniture that was left out. A form feed ends a page."""
     kept, left_out = _without_furniture(text)
     lines, after_gap = [], True
-    for line in kept:
+    for line in _with_plain_numbers(kept):
         hashes = re.match(r"#{1,6} ", line)
         for piece in _apart(line[hashes.end() :] if hashes else line):
             marker, rest = marked(piece)

@@ -10,7 +10,8 @@ from explainer.worksheets import prose
 from explainer.worksheets.lines import Line, Marker
 from explainer.worksheets.sheet import refuse_too_many
 
-_ANSWER = re.compile(r"(?i:answer|ans|solution|a)\.? ?[:=] ?(.+)|(?:答案?|解)[:：](.+)")
+_ANSWER = re.compile(r"(?i:answer|ans|solution|a)\.? ?[:=] ?(.+)|(?:答案?[:：]|解[:：]|【答案】)(.+)")
+_WORKING = re.compile(r"[\d $£€.,%()+×*÷/x−-]+= ?[$£€]?\d[^?？]{0,30}|【(?:解析|分析|点评)】.*")
 _TRAILING_ANSWER = re.compile(r"(?<=[.?？。]) ?[(（\[]?(?i:answer|ans|答案)\.? ?[:：=] ?([^_]{1,60}?)[)）\]]?$")
 _SHARED = re.compile(r"(?i:questions|problems) (\d+) ?(?:-|–|to|through|and|&) ?(\d+)")
 _NEEDS_A_STORY = ("letter", "capital", "bracketed", "circled")
@@ -42,7 +43,7 @@ class Outline:
         for index, line in enumerate(lines):
             if line.marker and self._is_marker(index, line.marker):
                 self._start(Block(line.marker, line.text))
-            elif typed := self._number_before_a_number(line):
+            elif typed := self._number_before_a_number(index, line):
                 self._start(typed)
             else:
                 self._add_text(index, line)
@@ -55,6 +56,8 @@ class Outline:
         if marker.style == "capital" and line.text[:1].islower():
             return False
         if not latest or not latest.text or latest.is_complete or line.is_heading:
+            return True
+        if latest.marker and latest.marker.style == "section" and not prose.is_finished(latest.text):
             return True
         if line.after_gap and prose.is_finished(latest.text):
             return True
@@ -70,12 +73,15 @@ class Outline:
             return following != expected and not (marker.style == "number" and is_only_a_question and latest.marker)
         return marker.place == 1 and following == 2 != expected
 
-    def _number_before_a_number(self, line: Line) -> Block | None:
-        """In Chinese, "2.3个小朋友" is problem 2 if problem 1 has just ended."""
-        found = re.match(r"(\d{1,3})[.．](\d+[^\x00-\x7f].*)", line.whole)
-        if not (found and self._open and self._open[-1].is_complete):
+    def _number_before_a_number(self, index: int, line: Line) -> Block | None:
+        """With no space, "2.15 birds" is problem 2 if problem 1 has just ended, and "1.15 birds" if 2 follows."""
+        if not (found := re.match(r"(\d{1,3})[.．](\d.*)", line.whole)) or _WORKING.fullmatch(line.whole):
             return None
-        is_next = int(found[1]) == self._last_places.get("number", -1) + 1
+        if "number" in self._last_places:
+            is_next = self._open[-1].is_complete and int(found[1]) == self._last_places["number"] + 1
+        else:
+            later = (item.marker for item in self._lines[index + 1 : index + 15])
+            is_next = (found[1], next((item.place for item in later if item and item.style == "number"), 0)) == ("1", 2)
         return Block(Marker("number", found[1], int(found[1])), found[2]) if is_next else None
 
     def _start(self, block: Block) -> None:
@@ -119,6 +125,10 @@ class Outline:
         is_between = not latest or latest.is_complete or (is_section and not prose.has_number(latest.text))
         if latest and (answer := _ANSWER.fullmatch(text)) and not latest.answer:
             latest.answer = (answer[1] or answer[2]).strip()
+        elif latest and latest.is_complete and _WORKING.fullmatch(text):
+            latest.answer = latest.answer or (text if text[0] != "【" else None)
+        elif latest and latest.is_complete and "___" in text and not prose.has_number(text):
+            self.left_out.append(text)  # a frame for the answer
         elif shared := _SHARED.search(text[:200]) if is_between else None:
             self._start(Block(text=text, shared_by=range(int(shared[1]), int(shared[2]) + 1)))
         elif latest and not latest.answer and latest.is_complete and self._follows_up(line, latest):
@@ -126,7 +136,7 @@ class Outline:
         elif self._is_aside(index, line, is_between):
             self.left_out.append(text)
         elif not latest or is_between or (not latest.marker and line.after_gap and self._stands_apart(latest, line)):
-            self._start(Block(text=re.sub(r"^(?i:q|question|problem): ?", "", text)))
+            self._start(Block(text=re.sub(r"^(?i:q|question|problem|(?:worked )?example|例题?)[:：] ?", "", text)))
         else:
             latest.text = prose.joined(latest.text, text)
 
@@ -142,8 +152,7 @@ class Outline:
         return (
             bool(latest.marker)
             or not prose.has_number(latest.text)
-            or (not prose.has_number(line.whole)
-            and (bool(re.match(r"(?:How|What|Find)\b.*[?.]$", line.whole))))
+            or (not prose.has_number(line.whole) and (bool(re.match(r"(?:How|What|Find)\b.*[?.]$", line.whole))))
         )
 
     def _stands_apart(self, latest: Block, line: Line) -> bool:

@@ -17,7 +17,9 @@ _NUMBER = re.compile(
     re.IGNORECASE,
 )
 _INSTRUCTION = re.compile(
-    r"(?:(?:directions|instructions?|note|tip|reminder)\b ?[:.-]|good luck|well done|great job|end of\b|turn over"
+    r"(?:(?:directions|instructions?|note|tip|reminder)\b ?[:.-]|good luck"
+    r"|(?:remember|don't forget) to (?:hand|show|check|write|label|bring|include)"
+    r"|well done|great job|end of\b|turn over"
     r"|(?:please )?(?:solve|answer|read|complete|do|try|show|attempt|write|work out|check|circle|find|use)\b[^?]{0,40}"
     r"\b(?:problems?|questions?|following|below|these|each one|your (?:work(?:ing)?s?|answers))\b"
     r"|you (?:have \d+ minutes|may(?: not)? use)|(?:no )?calculators? (?:are|is|allowed)|each (?:question|problem) is"
@@ -25,8 +27,8 @@ _INSTRUCTION = re.compile(
     re.IGNORECASE,
 )
 _FOLLOW_UP = re.compile(
-    r"[(（]|(?:give|round|express|write|leave|simplify) (?:your|the|it|to)\b|(?:use|take|let) (?:π|pi\b|3\.14|22/7)|assume\b"
-    r"|hint\b|得数|结果|π",
+    r"[(（]|(?:give|round|express|write|leave|simplify) (?:your|the|it|to|each|all)\b"
+    r"|(?:use|take|let) (?:π|pi\b|3\.14|22/7)|assume\b|hint\b|得数|结果|π",
     re.IGNORECASE,
 )
 _TITLE_WORDS = re.compile(
@@ -34,12 +36,16 @@ _TITLE_WORDS = re.compile(
     r"|week \d|(?:part|section|set) \w{1,3})\b|练习|试卷|测试|作业|单元|年级.{0,6}数学",
     re.IGNORECASE,
 )
-_FIELD = r"(?:(?:student'?s? |first |last |full )?name|date|class|period|teacher|score|marks?|姓\s?名|班\s?级|学号|得分|日期)"
+_FIELD = (
+    r"(?:(?:student'?s? |first |last |full )?name|date|class|period|teacher|score|marks?|time (?:allowed|limit)|due"
+    r"|(?:[\w/']+ )?(?:signature|initials)|姓\s?名|班\s?级|学号|得分|日期|家长签[字名]|评语)"
+)
 _FURNITURE = re.compile(
     rf"{_FIELD}\s*(?:[:：#]|[_.…]{{2}}|$)[^?？]{{0,120}}"
     r"|(?:.{0,60}\s[-–—|•·]?\s*)?(?:page|pg?\.) ?\d+(?: ?(?:of|/) ?\d+)?|page \d+(?: of \d+)? ?[-–—|•·].{0,60}"
     r"|[-–—] ?\d+ ?[-–—]|第 ?\d+ ?页.{0,12}|[-_=*~.…—─\s]{3,}|(?:©|copyright\b).*|(?:www\.|https?://)\S+"
     r"|(?:answer|ans|working|work|equation|number sentence|答案?|列式)\s*[:：=]?\s*(?:[$£€]?\s*[_.…]{3,}.{0,30})?"
+    r"|total ?:? ?_+ ?(?:/|out of) ?\d+.{0,10}|total:? \d+ (?:marks|points)|答[:：][^\d]*(?:___|[(（] *[)）])[^\d]*"
     r"|\(?continued[^?]{0,30}|[(\[]\d+ ?(?:marks?|points?|pts)[)\]]|show (?:all )?your work(?:ing)?[.:]?",
     re.IGNORECASE,
 )

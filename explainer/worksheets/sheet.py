@@ -57,7 +57,7 @@ def as_draft(items: Sequence[Item]) -> str:
 def from_draft(draft: str) -> Sheet:
     """What the teacher wrote is taken as it stands: nothing is guessed."""
     refuse_too_large(len(draft))
-    items = []
+    items: list[Item] = []
     for paragraph in filter(str.strip, re.split(r"\n[^\S\n]*\n", draft)):
         words, fields = [], {}
         for line in map(str.strip, paragraph.splitlines()):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from explainer.worksheets import prose
 from explainer.worksheets.answers import cut_off_key, final_answer, with_key
@@ -38,6 +39,8 @@ def _is_heading(block: Block) -> bool:
     if block.marker and block.marker.style == "section" and not prose.has_number(block.text):
         return True
     has_numbered_parts = any(part.marker and part.marker.style in ("number", "named") for part in block.parts)
+    if has_numbered_parts and prose.is_follow_up(block.text):
+        return True
     return prose.is_instruction(block.text) or (prose.is_heading(block.text) and has_numbered_parts)
 
 
@@ -68,9 +71,11 @@ class _Splitter:
     def _items_of(self, block: Block, story: str, label: str) -> Iterator[Item]:
         text, answer = _POINTS_TO_A_STORY.sub("", block.text) if block.shared_by else block.text, block.answer
         if block.parts and _is_heading(block):
-            self.left_out += filter(None, [text])
+            is_for_each = prose.is_follow_up(text) and not (prose.is_instruction(text) or text[0] in "(（")
+            self.left_out += [text] * bool(text and not is_for_each)
             is_numbered = block.marker and block.marker.style in ("number", "named")
-            yield from self.items(block.parts, story, label if is_numbered else "")
+            for item in self.items(block.parts, story, label if is_numbered else ""):
+                yield replace(item, text=prose.joined(item.text, text)) if is_for_each else item
             return
         if block.parts and _are_facts(block):
             facts = (part.text if prose.is_finished(part.text) else f"{part.text}," for part in block.parts)
@@ -79,14 +84,14 @@ class _Splitter:
             self.left_out += (part.text for part in block.parts)
         elif block.parts:
             if block.is_complete and re.search("[?？]$", text):  # it asks something itself, before its parts do
-                yield Item(prose.joined(story, text), answer and final_answer(answer), label=label)
+                yield Item(prose.joined(story, text), final_answer(answer or "") or None, label=label)
                 text = prose.joined(*(sentence for sentence in _sentences(text) if not prose.asks(sentence)))
             yield from self.items(block.parts, prose.joined(story, text), label)
             return
         is_listed = block.marker and block.marker.style != "section" and not prose.is_instruction(text)
         if text and (is_listed or (prose.asks(text) and not prose.is_instruction(text)) or _tells_a_story(text)):
             text = re.sub(r"(?<=[?？]) ?(?:(?i:answer|ans)\.? ?:? ?)?[$£€]? ?_{3,}[^.?。？]{0,20}$", "", text)
-            yield Item(prose.joined(story, text), answer and final_answer(answer), label=label)
+            yield Item(prose.joined(story, text), final_answer(answer or "") or None, label=label)
         elif text:
             self.left_out.append(text)
 

@@ -116,11 +116,8 @@ def read_table(table: Iterable[Row]) -> Sheet:
                 f"The row “{cells['text'][:40]}…” has more cells than the header. Put quotes around its text."
             )
         is_alone = sum(map(bool, row)) == 1 and not prose.asks(cells["text"])
-        if (
-            (not prose.has_number(cells["text"])
-            and not prose.is_prose(cells["text"]))
-            or (is_alone and _is_note(cells["text"]))
-        ):
+        is_a_problem = prose.has_number(cells["text"]) or prose.is_prose(cells["text"]) or prose.asks(cells["text"])
+        if not is_a_problem or (is_alone and _is_note(cells["text"])):
             left_out.append(" ".join(filter(None, row)))
         else:
             items += _items(cells)

@@ -33,7 +33,8 @@ def pattern(problem: Problem) -> str:
     text, done = "", 0
     for quantity in problem.quantities:
         start, end = quantity.encoder_span
-        is_share = quantity.form == "decimal" and quantity.value < 1 and problem.encoder_text[end:].startswith(" of ")
+        is_of = problem.encoder_text.startswith(" of ", end) or problem.encoder_text.endswith("的 ", 0, start)
+        is_share = quantity.form == "decimal" and quantity.value < 1 and is_of
         text += problem.encoder_text[done:start] + _DIGITS.sub(
             ".#" if is_share else "#", problem.encoder_text[start:end]
         )

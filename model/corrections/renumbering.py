@@ -20,7 +20,9 @@ _CHOOSES_BY_SIZE = re.compile(
     r"\b(?:range|median|mode|most|least|fewest|best|better|maximum|minimum|(?!interest|forest|harvest|contest)\w{3,}est"
     r"|(?:cheap|larg|small|bigg|great|long|short|tall|old|young|heavi|light|high|low|fast|slow)er(?! than)"
     r"|up to|or more|or less|unless|exceeds?|limit|enough)\b|\b(?:over|under|above|below|than) [$£€]?\d"
+    r"|最[多少大小高低长短快慢贵便重轻]|至[多少]|超过|不足|以[上下内]|满\d|够|中位数|众数|相差|合算|划算|便宜"
 )
+_HINTS_IN_CHINESE = {Fraction(7): "周|星期", Fraction(12): "年", Fraction(24): "天|昼夜", Fraction(60): "时|秒"}
 
 
 def _meaning(leaf: Node) -> str | None:
@@ -51,7 +53,7 @@ class Renumbering:
         return any(a.value in built_in or {a.value, b.value} & asked for a, b in self.unused_and_changed)
 
     def _is_in_the_question(self, quantity: Quantity) -> bool:
-        sentences = re.split(r"(?<=[.?!]) ", read_question(self.old).text)
+        sentences = re.split(r"(?<=[.?!。]) |，", read_question(self.old).text)
         return any(0 <= quantity.clean_span[0] - self.old.clean_text.find(part) < len(part) for part in sentences)
 
     def trees(self) -> list[Node]:
@@ -92,6 +94,7 @@ class Renumbering:
         is_hinted = any(
             re.search(rf"\b(?:an?|one|per|each|every|the|in) {thing}", self.old.clean_text) for thing in things
         )
+        is_hinted |= bool(re.search(_HINTS_IN_CHINESE.get(leaf.value, "(?!)"), self.old.clean_text))
         return is_hinted or (leaf.value == 10 and quantity.form == "percent")
 
     def doubt(self, renumbered: Node) -> str | None:

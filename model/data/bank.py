@@ -74,11 +74,14 @@ def training_bank(pattern: str = "*", language: str = "en") -> list[Example]:
     return [example for path in paths for example in read_bank_file(path)]
 
 
-def training_sample(count: int, seed: int, language: str = "en") -> list[Example]:
-    """Drawn before they are parsed, as parsing the whole bank takes a minute."""
+def training_lines(language: str = "en") -> list[tuple[str, str]]:
+    """Each line with its id, unparsed, as parsing the whole bank takes a minute."""
     paths = _training_files(language)
-    lines = [(f"{path.stem}:{number}", line) for path in paths for number, line in numbered_lines(path)]
-    return [read_line(*line) for line in random.Random(seed).sample(lines, count)]
+    return [(f"{path.stem}:{number}", line) for path in paths for number, line in numbered_lines(path)]
+
+
+def training_sample(count: int, seed: int, language: str = "en") -> list[Example]:
+    return [read_line(*line) for line in random.Random(seed).sample(training_lines(language), count)]
 
 
 def held_out_bank(language: str = "en") -> list[Example]:

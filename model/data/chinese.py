@@ -30,7 +30,7 @@ def _read(text: str) -> Problem:
     return read_problem(re.sub(r"(?<!\d)．|．(?!\d)", "。", text))
 
 
-def _tree(equation: str) -> Node | None:
+def tree_of(equation: str) -> Node | None:
     equation = re.sub(r"(\d+)\((\d+/\d+)\)", r"{\1 \2}", equation.replace("[", "(").replace("]", ")"))
     return solved_side(equation.replace("{", "[").replace("}", "]").replace("*100%", ""))
 
@@ -41,7 +41,7 @@ def _in_full(leaf: Node, problem: Problem) -> Node:
     return next((item for item in scaled if readings_of(item, problem)), leaf)
 
 
-def _example(example_id: str, text: str, tree: Node | None) -> Iterator[Example]:
+def converted(example_id: str, text: str, tree: Node | None) -> Iterator[Example]:
     """With our convention for "what percent", which is 35 where theirs is 0.35. Nothing if it has no value."""
     try:
         problem = _read(text)
@@ -75,7 +75,7 @@ def _without(rows: list[dict[str, Any]], names: tuple[str, ...], data_dir: Path)
 
 def _math23k_examples(rows: list[dict[str, Any]]) -> Iterator[Example]:
     for row in rows:
-        yield from _example(f"math23k:{row['id']}", row["original_text"], _tree(row["equation"]))
+        yield from converted(f"math23k:{row['id']}", row["original_text"], tree_of(row["equation"]))
 
 
 def math23k(data_dir: Path) -> Iterator[Example]:
@@ -88,10 +88,10 @@ def math23k_validation(data_dir: Path) -> Iterator[Example]:
     return _math23k_examples(_without(_rows(VALIDATION_FILE, data_dir), TEST_FILES, data_dir))
 
 
-def _interpreted(node: Mapping[str, Any], numbers: list[str], formulas: Mapping[int, list[str]]) -> Node | None:
+def interpreted(node: Mapping[str, Any], numbers: list[str], formulas: Mapping[int, list[str]]) -> Node | None:
     if not node["left"]:
-        return _tree(numbers[int(node["op"][1:])] if node["op"].startswith("N") else node["op"])
-    left, right = (_interpreted(node[side], numbers, formulas) for side in ("left", "right"))
+        return tree_of(numbers[int(node["op"][1:])] if node["op"].startswith("N") else node["op"])
+    left, right = (interpreted(node[side], numbers, formulas) for side in ("left", "right"))
     allowed = tuple(formulas.get(node["logic"], ()))
     return replace(operation(node["op"], left, right), formulas=allowed) if left and right else None
 
@@ -100,8 +100,8 @@ def intermwp(data_dir: Path) -> Iterator[Example]:
     """The valid split, each labelled operator held to the formulas that cover its label."""
     formulas = formulas_by_label("intermwp")
     for row in _without(_rows("intermwp/valid.json", data_dir), (*TEST_FILES, VALIDATION_FILE), data_dir):
-        tree = _interpreted(row["interpretation"], row["nums"].split(), formulas)
-        yield from _example(f"intermwp:{row['id']}", row["original_text"], tree)
+        tree = interpreted(row["interpretation"], row["nums"].split(), formulas)
+        yield from converted(f"intermwp:{row['id']}", row["original_text"], tree)
 
 
 def unbiasedmwp(data_dir: Path) -> Iterator[Example]:
@@ -116,4 +116,4 @@ def unbiasedmwp(data_dir: Path) -> Iterator[Example]:
             numbers = {f"n{place}": written for place, written in enumerate(row["Numbers"].split())}
             numbers |= {f"x{place}": written for place, written in enumerate(row["Constants"].split(), 1)}
             symbols = (numbers.get(symbol, symbol) for symbol in row["Equation"].split())
-            yield from _example(f"unbiasedmwp:{index}", row["Text"], _tree(" ".join(symbols)))
+            yield from converted(f"unbiasedmwp:{index}", row["Text"], tree_of(" ".join(symbols)))

@@ -40,17 +40,32 @@ def public_training(name: str, data_dir: Path) -> list[Example]:
     ]
 
 
+def _unanswerable(language: str) -> list[Example]:
+    return [example for example in bank.classroom("unanswerable") if example.problem.language == language]
+
+
 Reader = Callable[[Path], Iterable[Example]]
 VALIDATION_SETS: dict[str, Reader] = {
     "classroom_en": lambda _: bank.classroom(),
-    "unanswerable": lambda _: bank.classroom("unanswerable"),
+    "unanswerable": lambda _: _unanswerable("en"),
     "worksheets_en": lambda _: bank.validation_file("worksheets_en"),
     "no_answer_en": lambda _: bank.validation_file("no_answer_en"),
     "bank": lambda _: bank.held_out_bank(),
     "mawps": lambda data_dir: held_out_public("mawps", data_dir),
     "gsm8k": lambda data_dir: held_out_public("gsm8k", data_dir),
 }
-# The two classroom sets stay out of calibration, so that they can judge it.
+CHINESE_VALIDATION_SETS: dict[str, Reader] = {
+    "classroom_zh": lambda _: bank.classroom("classroom_zh"),
+    "unanswerable_zh": lambda _: _unanswerable("zh"),
+    "worksheets_zh": lambda _: bank.validation_file("worksheets_zh"),
+    "no_answer_zh": lambda _: bank.validation_file("no_answer_zh"),
+    "bank_zh": lambda _: bank.held_out_bank("zh"),
+    "math23k": chinese.math23k_validation,
+}
+VALIDATION_BY_LANGUAGE = {"en": VALIDATION_SETS, "zh": CHINESE_VALIDATION_SETS}
+EVERY_VALIDATION_SET = VALIDATION_SETS | CHINESE_VALIDATION_SETS
+# The classroom sets stay out of calibration, so that they can judge it.
 CALIBRATION_SETS = ("worksheets_en", "no_answer_en", "bank", "mawps", "gsm8k")
-TOPIC_SETS = ("classroom_en", "worksheets_en")
+CALIBRATION_BY_LANGUAGE = {"en": CALIBRATION_SETS, "zh": ("worksheets_zh", "no_answer_zh", "bank_zh", "math23k")}
+TOPIC_SETS = ("classroom_en", "worksheets_en", "worksheets_zh")
 TEST_SETS: dict[str, Reader] = {"svamp": public.svamp, "gsm8k_test": lambda data_dir: public.gsm8k(data_dir, "test")}

@@ -34,10 +34,12 @@ def readings(problem: Problem) -> list[Node]:
 
 
 class Actions:
-    def __init__(self, with_formulas: bool, own_formulas: Sequence[str] = (), language: str = "en") -> None:
+    def __init__(
+        self, with_formulas: bool, own_formulas: Sequence[str] = (), language: str = "en", only: Sequence[str] = ()
+    ) -> None:
         self.with_formulas, self.language = with_formulas, language
         self._own = [variant for equation in own_formulas for variant in read_formula(equation).variants]
-        formulas = [*catalogue(language).values(), *self._own]
+        formulas = [item for item in catalogue(language).values() if not only or item.formula.id in only] + self._own
         self.variants = formulas if with_formulas else [*map(_plain_operator, OPERATORS)]
         self.constants = list(constants())
         self.first_constant = len(self.variants)
@@ -66,6 +68,7 @@ class Actions:
         if target.variant:
             return [(self._index[target.variant], in_slot_order(variant_of(target), target.arguments()))]
         fits = fitting_variants(target, self.language) + fitting_among(self._own, target)
+        fits = [fit for fit in fits if fit[0].id in self._index]
         fits = [fit for fit in fits if fit[0].formula.id in target.formulas] or fits
         return [(self._index[variant.id], arguments) for variant, arguments in fits]
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 GUIDES = ("none", "intersolver", "fomas", "combined")
+ABLATIONS = ("legality", "flexibility", "selection", "inheritance", "guided_goals")
 ENCODERS = {"en": "google/flan-t5-base", "zh": "google-bert/bert-base-chinese"}
 
 
@@ -26,6 +27,7 @@ class Config:
     selection: bool = True
     inheritance: bool = True
     guided_goals: bool = True
+    formulas: Sequence[str] = ()  # the ids of the only formulas of the catalogue to use; all if empty
 
     @property
     def uses_intersolver(self) -> bool:

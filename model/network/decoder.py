@@ -70,6 +70,8 @@ class Scores:
     states: Tensor  # [nodes, width], each goal after it has read the problem
     log_probabilities: Tensor  # [nodes, actions], normalised over formula and operator together
     objective: Tensor  # [nodes, actions], the symbol's log-probability plus the weighted formula's
+    attention: Tensor | None = None  # [nodes, tokens], the mean of the heads
+    mechanisms: Tensor | None = None  # [nodes, 3], FOMAS's weights on selected, inherited and direct prediction
 
 
 class TreeDecoder(nn.Module):
@@ -123,7 +125,7 @@ class TreeDecoder(nn.Module):
             seen = self.fomas.read(tables.formula_trees, reading.words, reading.word_mask)
         return Context(reading, tables, keys, values, seen)
 
-    def _attend(self, nodes: Nodes, context: Context) -> Tensor:
+    def _attend(self, nodes: Nodes, context: Context) -> tuple[Tensor, Tensor]:
         goals, reading = nodes.goals, context.reading
         if self.planner:
             quantities, needed = reading.quantities[nodes.problems], reading.needed[nodes.problems]
@@ -133,7 +135,7 @@ class TreeDecoder(nn.Module):
         keys, values = (part.index_select(0, nodes.problems) for part in (context.keys, context.values))
         weights = (queries @ keys.mT / keys.shape[-1] ** 0.5).masked_fill(~mask, IMPOSSIBLE).softmax(-1)
         seen = (weights @ values).flatten(1)
-        return self.norm(goals + seen + self.think(self.dropout(torch.cat([goals, seen], -1))))
+        return self.norm(goals + seen + self.think(self.dropout(torch.cat([goals, seen], -1)))), weights.mean(1)[:, 0]
 
     def _symbol_logits(self, queries: Tensor, nodes: Nodes, context: Context) -> Tensor:
         """Operators, constants, reasons for no answer, then the problem's numbers: [nodes, symbols]."""
@@ -147,7 +149,7 @@ class TreeDecoder(nn.Module):
         return torch.cat([fixed, stated], -1).masked_fill(~allowed, IMPOSSIBLE)
 
     def forward(self, nodes: Nodes, context: Context) -> Scores:
-        states = self._attend(nodes, context)
+        (states, attention), mechanisms = self._attend(nodes, context), None
         formula_logits = states.new_zeros(len(states), len(self.actions.variants) + 1)
         if self.intersolver:
             states, formula_logits = self.intersolver(states, context.tables.formula_texts)
@@ -164,6 +166,7 @@ class TreeDecoder(nn.Module):
             inherited = self._symbol_logits(self.fomas.inherit(torch.cat([nodes.concepts, states], -1)), nodes, context)
             selected = functional.pad(operator_mass.exp(), (0, symbols.shape[1] - len(OPERATORS)))
             mixed = self.fomas.mix(symbols.exp(), selected, inherited.softmax(-1), nodes.confidence)
+            mechanisms = self.fomas.mechanisms(selected, nodes.confidence)
             symbols = torch.where(symbols > IMPOSSIBLE / 2, (mixed + 1e-30).log(), symbols)
 
         # P(variant) = P(its operator) × P(variant | operator), so a formula cannot contradict its subtree.
@@ -172,4 +175,4 @@ class TreeDecoder(nn.Module):
         weight = self.config.formula_loss_weight
         leaf_weight = weight * self.config.uses_fomas  # InterSolver's formula loss is on operators alone
         objective = torch.cat([operators + weight * formulas[:, :-1], leaves + leaf_weight * formulas[:, -1:]], -1)
-        return Scores(states, joint, objective)
+        return Scores(states, joint, objective, attention, mechanisms)

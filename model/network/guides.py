@@ -77,6 +77,11 @@ class FomasGuide(nn.Module):
         goal_view = self.goal_attention(state[:, None], keys, mask[problems]) @ values
         return self.score((formula_views + self.config.goal_attention_weight * goal_view).tanh())[..., 0]
 
+    def mechanisms(self, selected: Tensor, inherited_confidence: Tensor) -> Tensor:
+        """The weights [nodes, 3] that `mix` gives to selected, inherited and direct prediction."""
+        weights = [selected.sum(-1) * self.config.selection, inherited_confidence * self.config.inheritance]
+        return nn.functional.normalize(torch.stack([*weights, torch.ones_like(inherited_confidence)], -1), p=1)
+
     def mix(self, direct: Tensor, selected: Tensor, inherited: Tensor, inherited_confidence: Tensor) -> Tensor:
         """Equation 13, over symbols. `selected` sums to the probability that any formula is selected."""
         selected = selected * self.config.selection

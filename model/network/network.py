@@ -38,7 +38,7 @@ class Network(nn.Module):
     def __init__(self, config: Config, encoder_folder: Path) -> None:
         super().__init__()
         self.config = config
-        self.actions = Actions(config.guide != "none", config.own_formulas, config.language)
+        self.actions = Actions(config.guide != "none", config.own_formulas, config.language, config.formulas)
         self.encoder = Encoder(encoder_folder, config.adapter_rank)
         wide, width = self.encoder.width, config.width
         self.norm = nn.Sequential(nn.LayerNorm(wide), nn.Dropout(config.dropout))

@@ -42,7 +42,7 @@ class Hypothesis:
     other_numbers: tuple[Node, ...] = ()
 
 
-class _Move(NamedTuple):
+class Move(NamedTuple):
     log_probability: float
     parent: int
     action: int
@@ -91,15 +91,18 @@ class Search:
             for item in found
         ]
 
-    def losses(self) -> Tensor:
+    def losses(self, sure_from: float = 1.0) -> Tensor:
         """For each problem, the loss of each way to spell its target, weighted by that way's share of the probability.
 
-        This has the gradient of the negative log of their sum.
+        This has the gradient of the negative log of their sum. A way whose share is above `sure_from` is taken as the
+        label: the network has then labelled that tree itself.
         """
         owners = self.memory.new_tensor([item.problem for item in self.finished])
         is_own = torch.arange(len(self.problems), device=owners.device)[:, None] == owners
         log_probabilities = self.memory.new_tensor([item.log_probability for item in self.finished])
-        return -log_probabilities.where(is_own, -torch.inf).softmax(-1) @ self.objectives
+        shares = log_probabilities.where(is_own, -torch.inf).softmax(-1)
+        is_sure = shares > sure_from
+        return -torch.where(is_sure.any(-1, keepdim=True), is_sure.to(shares), shares) @ self.objectives
 
     def _open_nodes(self, live: list[Hypothesis]) -> Nodes:
         reading = self.context.reading
@@ -118,7 +121,7 @@ class Search:
         confidence = self.memory.new_tensor([frame.confidence for frame in frames])
         return Nodes(problems, goals, concepts, confidence, used, waiting, is_root=False)
 
-    def _free_moves(self, live: list[Hypothesis], log_probabilities: Tensor) -> list[_Move]:
+    def _free_moves(self, live: list[Hypothesis], log_probabilities: Tensor) -> list[Move]:
         totals = log_probabilities + torch.tensor([hypothesis.log_probability for hypothesis in live])[:, None]
         totals[:, self.actions.other_number] = -torch.inf
         moves = []
@@ -128,15 +131,15 @@ class Search:
             best = candidates.topk(min(self.width, len(candidates)))
             for total, place in zip(best.values.tolist(), best.indices.tolist(), strict=True):
                 if total > self.floor:
-                    moves.append(_Move(total, rows[place // totals.shape[1]], place % totals.shape[1]))
+                    moves.append(Move(total, rows[place // totals.shape[1]], place % totals.shape[1]))
         return moves
 
-    def _allowed_moves(self, live: list[Hypothesis], log_probabilities: Tensor) -> list[_Move]:
+    def _allowed_moves(self, live: list[Hypothesis], log_probabilities: Tensor) -> list[Move]:
         table = log_probabilities.numpy()
         moves = []
         for problem, rows in groupby(range(len(live)), key=lambda row: live[row].problem):
             allowed = [
-                _Move(live[row].log_probability + float(table[row, action]), row, action, subtrees)
+                Move(live[row].log_probability + float(table[row, action]), row, action, subtrees)
                 for row in rows
                 for action, subtrees in self.actions.ways(live[row].pending[0], self.problems[problem])
             ]
@@ -148,7 +151,7 @@ class Search:
         self.memory = torch.cat([self.memory, vectors])
         return len(self.memory) - len(vectors)
 
-    def _advance(self, live: list[Hypothesis], moves: list[_Move], scores: Scores) -> list[Hypothesis]:
+    def _advance(self, live: list[Hypothesis], moves: list[Move], scores: Scores) -> list[Hypothesis]:
         first_state = self._remember(scores.states)
         grown: list[Hypothesis] = []
         complete: dict[int, int] = {}  # a place in `grown` → the memory row of the subtree that it has just completed

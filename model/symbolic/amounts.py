@@ -58,12 +58,26 @@ def symbolic(exact: sympy.Expr) -> str | None:
 
 
 def currency_sign(measure: Measure) -> str | None:
-    sign = measure.unit.top.text() if measure.unit else ""
+    """None in Chinese, where money is written like any other unit."""
+    sign = measure.unit.top.text() if measure.unit and measure.language == "en" else ""
     return sign if sign and sign in CURRENCY_SIGNS else None
+
+
+def unit_text(measure: Measure) -> str | None:
+    if not measure.unit:
+        return measure.noun
+    return measure.unit.in_chinese() if measure.language == "zh" else currency_sign(measure) or measure.unit.text()
+
+
+def grouped(digits: str, measure: Measure) -> str:
+    """Chinese schools put no commas in a number."""
+    return digits.replace(",", "") if measure.language == "zh" else digits
 
 
 def with_measure(digits: str, measure: Measure) -> str:
     """A written number with its unit or noun."""
+    if measure.language == "zh":
+        return grouped(digits, measure) + (unit_text(measure) or "")
     if sign := currency_sign(measure):
         cents = "0" if re.search(r"\.\d$", digits) else ""
         return f"{'−' * digits.startswith('−')}{sign}{digits.removeprefix('−')}{cents}"

@@ -9,10 +9,13 @@ import sympy
 from model.symbolic import amounts
 from model.symbolic.arithmetic import Value, evaluate, to_sympy
 from model.symbolic.catalogue import catalogue, variant_of
+from model.symbolic.chinese.asking import in_tenths
 from model.symbolic.measures import Measure, Measures
 from model.symbolic.quantities import Problem
 from model.symbolic.question import Rounding, read_question
 from model.symbolic.tree import Node
+
+_TENTHS = {"discount": "折", "tenths": "成"}
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,11 @@ def _uses_fractions(node: Node) -> bool:
 
 def exact_digits(node: Node, measure: Measure) -> str | None:
     """A subtree's value written exactly, as a fraction where its numbers are; None if that cannot be done."""
+    digits = _exact_digits(node, measure)
+    return digits and amounts.grouped(digits, measure)
+
+
+def _exact_digits(node: Node, measure: Measure) -> str | None:
     value = evaluate(node)
     if not isinstance(value, Fraction):
         return amounts.symbolic(to_sympy(node))
@@ -103,14 +111,17 @@ def division_of(tree: Node) -> tuple[Fraction, Fraction] | None:
     return (top, bottom) if isinstance(top, Fraction) and isinstance(bottom, Fraction) and top > 0 < bottom else None
 
 
-def _form_step(tree: Node, value: Fraction, form: str | None, digits: str) -> LastStep | None:
+def _form_step(tree: Node, value: Fraction, form: str | None, digits: str, language: str) -> LastStep | None:
+    if form in _TENTHS and (tenths := in_tenths(value, _TENTHS[form])):
+        return LastStep("form", f"{_TENTHS[form]}数", digits, tenths)
     if form in ("remainder", "ratio") and (division := division_of(tree)):
         top, bottom = (amounts.decimal(part) if amounts.is_short_decimal(part) else f"({part})" for part in division)
         if form == "ratio" and tree.op == "/":
             return LastStep("ratio", "a ratio", f"{top} : {bottom}", f"{value.numerator} : {value.denominator}")
         quotient, remainder = divmod(division[0], division[1])
         if form == "remainder" and remainder.denominator == 1:
-            return LastStep("remainder", "a remainder", f"{top} ÷ {bottom}", f"{quotient} remainder {remainder}")
+            after = f"{quotient}……{remainder}" if language == "zh" else f"{quotient} remainder {remainder}"
+            return LastStep("remainder", "a remainder", f"{top} ÷ {bottom}", after)
     if form in ("fraction", "mixed number", "improper fraction"):
         after = amounts.fraction(value, mixed=form != "improper fraction")
     elif form == "decimal" and amounts.is_short_decimal(value):
@@ -126,7 +137,7 @@ def answer_of(measures: Measures) -> Answer:
     value, measure = evaluate(tree), measures.of(tree)
     percent = is_percent(tree, measures.problem) or (question.form == "percent" and not measure.unit)
     sign = amounts.currency_sign(measure)
-    unit = "%" if percent else sign or (measure.unit.text() if measure.unit else measure.noun)
+    unit = "%" if percent else amounts.unit_text(measure)
 
     def written(digits: str) -> str:
         return f"{digits.removesuffix('%')}%" if percent else amounts.with_measure(digits, measure)
@@ -138,11 +149,19 @@ def answer_of(measures: Measures) -> Answer:
             after = amounts.decimal(rounded, places=len(amounts.decimal(size).partition(".")[2]))
             shown = amounts.decimal(Fraction(int(Fraction(value) * 1000 / size)) * size / 1000)
             before = shown if amounts.is_short_decimal(Fraction(value) * 1000 / size, 0) else f"{shown}…"
-            step = LastStep("rounding", question.rounding.wording, before, after, is_exact=False)
+            step = LastStep(
+                "rounding",
+                question.rounding.wording,
+                amounts.grouped(before, measure),
+                amounts.grouped(after, measure),
+                is_exact=False,
+            )
             return Answer(rounded, str(rounded), unit, f"≈ {written(after)}", step)
 
     exact = str(value if isinstance(value, Fraction) else sympy.expand(to_sympy(tree)))
-    if isinstance(value, Fraction) and (form := _form_step(tree, value, question.form, digits or exact)):
+    if isinstance(value, Fraction) and (
+        form := _form_step(tree, value, question.form, digits or exact, measure.language)
+    ):
         return Answer(value, exact, unit, written(form.after) if form.kind == "form" else form.after, form)
     wants_fraction = _uses_fractions(tree) or question.form in ("fraction", "mixed number", "improper fraction")
     if sign and not amounts.is_short_decimal(value, 2):

@@ -18,7 +18,7 @@ _OTHER_SENSE = {"pounds": "money", "ounces": "volume"}
 _NEVER_NEGATIVE = ("length", "area", "volume", "mass", "count", "angle")
 _SIGNED_STORY = re.compile(
     r"°[cf]|degrees|temperature|below|sea level|elevation|negative|integer|\bowe[sd]?\b|debt|overdra|balance|\bnet\b|"
-    r"\bchange in\b|\bscore\b|\bnumber\b(?! of)"
+    r"\bchange in\b|\bscore\b|\bnumber\b(?! of)|温|海拔|负|亏|欠"
 )
 
 
@@ -62,7 +62,8 @@ def _unit_fault(measures: Measures) -> str | None:
     for clash in measures.clashes:
         if clash.first.dimension != clash.second.dimension:
             return f"It treats {clash.first.text()} and {clash.second.text()} as the same kind of amount."
-        if clash.step not in converted or clash.step.op in "+-":
+        is_one_size = clash.first.top.size == clash.second.top.size and clash.first.top.dimension == "volume"
+        if not is_one_size and (clash.step not in converted or clash.step.op in "+-"):
             return f"It mixes {clash.first.text()} and {clash.second.text()} without converting."
     for step in steps:
         variant = variant_of(step)
@@ -79,6 +80,8 @@ def _unit_fault(measures: Measures) -> str | None:
                     return f"It uses {unit.text()} as the {variant.name_of(key)}."
     asked, found = read_question(measures.problem).unit, measures.worked_out.unit
     if asked and found and asked.top != found.top and asked.top.dimension == found.top.dimension:
+        if asked.top.dimension == "volume" and asked.top.size == found.top.size:  # a litre is a cubic decimetre
+            return None
         return f"The question asks for {asked.text()}, but this works out {found.text()}."
     return None
 
@@ -102,7 +105,7 @@ def check_sense(measures: Measures) -> Check:
             return Check("sense", "failed", f"The {variant.name_of(variant.unknown)} comes out negative.")
     noun, question = measures.of(tree).noun, read_question(problem)
     may_be_fractional = (
-        question.rounding or question.form or re.search(r"average|mean|\bper\b|expect|rate", question.text)
+        question.rounding or question.form or re.search(r"average|mean|\bper\b|expect|rate|平均|约", question.text)
     )
     if noun and is_indivisible(noun) and evaluate(tree) % 1 and not may_be_fractional:
         return Check("sense", "failed", f"The number of {noun} is not a whole number.")

@@ -1,6 +1,6 @@
 """Works out what each subtree measures or counts, from its numbers' units and its formulas' dimensions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from model.symbolic import nouns
 from model.symbolic.arithmetic import evaluate
@@ -31,6 +31,7 @@ class Measure:
     noun: str | None = None  # plural
     per: Unit | None = None  # of a counted rate: pages per minute
     understood: bool = False  # the text leaves the noun out, so it is that of the amounts around it
+    language: str = "en"  # that it is written in
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,14 @@ class Measures:
 
     def of(self, node: Node) -> Measure:
         """As worked out; for the whole tree, as the question words it where it does."""
-        if node is not self.tree:
-            return self._inferred(node)
+        measure = self._as_asked() if node is self.tree else self._inferred(node)
+        return measure if self.problem.language == "en" else replace(measure, language=self.problem.language)
+
+    def _as_asked(self) -> Measure:
         question, found = read_question(self.problem), self.worked_out
-        if question.form in ("ratio", "percent", "fraction") and not (found.unit or question.unit):
+        if question.form in ("ratio", "percent", "fraction", "discount", "tenths") and not (
+            found.unit or question.unit
+        ):
             return Measure()
         if question.unit and not (found.unit and found.unit.top == question.unit):
             return Measure(question.unit)

@@ -4,6 +4,7 @@ import re
 import tomllib
 
 from model.paths import ASSETS
+from model.symbolic.chinese.asking import measure_word_at
 from model.symbolic.quantities import Problem, Quantity
 
 _WORDS = {name: set(words.split()) for name, words in tomllib.loads((ASSETS / "words.toml").read_text("utf-8")).items()}
@@ -51,6 +52,8 @@ def plural_noun_at(text: str, start: int, any_modifier: bool = True) -> str | No
 
 def noun_of(quantity: Quantity, problem: Problem) -> str | None:
     start, end = quantity.clean_span
+    if problem.language == "zh":
+        return None if quantity.unit or quantity.form == "percent" else measure_word_at(problem.clean_text, end)
     written = problem.clean_text[start:end]
     if (
         quantity.unit
@@ -68,6 +71,8 @@ def noun_of(quantity: Quantity, problem: Problem) -> str | None:
 
 def leaves_noun_out(quantity: Quantity, problem: Problem) -> bool:
     """Whether the noun is left to be understood, as in "he gave 4 to Gran"."""
+    if problem.language == "zh":
+        return False
     words = _words_at(problem.clean_text, quantity.clean_span[1])
     return not words or words[0] in _WORDS["function_words"] or _is_verb(words[0])
 
@@ -91,7 +96,7 @@ def is_people(noun: str) -> bool:
 
 
 def is_indivisible(noun: str) -> bool:
-    return is_people(noun) or head(noun) in _WORDS["indivisible"]
+    return is_people(noun) or head(noun) in _WORDS["indivisible"] | _WORDS["indivisible_zh"]
 
 
 def singular(noun: str) -> str | None:

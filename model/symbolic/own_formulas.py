@@ -12,7 +12,7 @@ from model.errors import InputError
 from model.symbolic.algebra import solve_for
 from model.symbolic.arithmetic import UndefinedValue, evaluate, same_value
 from model.symbolic.catalogue import LANGUAGES, Concept, Formula, Variant, make_known, variant_of
-from model.symbolic.parser import ParseError, parse
+from model.symbolic.parser import HALF_WIDTH, ParseError, parse
 from model.symbolic.printing import leaf_text, to_text
 from model.symbolic.tree import ARITY, Node, number, operation
 
@@ -102,7 +102,9 @@ def read_formula(typed: str) -> OwnFormula:
     """The formula with its variants, which trees may name from now on."""
     if len(typed) > MAX_CHARACTERS:
         raise InputError(f"The formula is longer than {MAX_CHARACTERS} characters.")
-    left, equals, right_side = " ".join(unicodedata.normalize("NFC", typed).split()).partition("=")
+    left, equals, right_side = " ".join(unicodedata.normalize("NFC", typed).translate(HALF_WIDTH).split()).partition(
+        "="
+    )
     if not equals or not _NAME.fullmatch(subject := left.strip()):
         raise InputError(f"Write one name, an equals sign and how to work it out, {_EXAMPLE}.")
     definition, names = _definition(right_side, len(left) + 1, subject)

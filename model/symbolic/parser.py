@@ -22,6 +22,10 @@ _TOKEN = re.compile(
 )
 _SAME_AS = {"**": "^", "×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "π": "pi"}
 
+HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
+    ord("。"): ord(".")
+}  # as Chinese keyboards type
+
 
 class ParseError(InputError):
     def __init__(self, problem: str, position: int) -> None:
@@ -35,7 +39,7 @@ class Tokens:
     def __init__(self, text: str, limit: int = MAX_CHARACTERS) -> None:
         if len(text) > limit:
             raise InputError(f"The expression is longer than {limit:,} characters.")
-        spaced = re.sub(r"\s", " ", text)
+        spaced = re.sub(r"\s", " ", text).translate(HALF_WIDTH)
         self._tokens = [(_SAME_AS.get(m[0], m[0]), m.start()) for m in _TOKEN.finditer(spaced)]
         self._tokens.append(("", len(text)))
         self._index = 0

@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal
 
+from model.symbolic.chinese import asking
+from model.symbolic.forms import AskedForm as AskedForm
+from model.symbolic.language import HAN
 from model.symbolic.nouns import head, plural_noun_at
 from model.symbolic.numerals import find_numerals
 from model.symbolic.quantities import Problem
 from model.symbolic.units import Unit, read_unit
-
-AskedForm = Literal["percent", "ratio", "remainder", "fraction", "mixed number", "improper fraction", "decimal"]
 
 _FORMS: dict[AskedForm, str] = {
     "percent": r"\b(?:what|which) percent|\b(?:as an?|in|to an?) percent"
@@ -97,9 +97,25 @@ def _asked_unit(text: str) -> Unit | None:
     return None
 
 
+def sentences_of(clean_text: str) -> list[str]:
+    return [*filter(None, re.split(rf"(?<=[.?!]) |(?<=。)|(?<=[.?!])(?=[{HAN}(])", clean_text))] or [""]
+
+
+def _in_chinese(problem: Problem) -> Question:
+    sentences = sentences_of(problem.clean_text)
+    text = " ".join([sentence for sentence in sentences if re.search(asking.ASKS, sentence)] or sentences[-1:])
+    # The story may share the question's sentence, so only its last clauses count.
+    asked = "，".join(clause for clause in re.split("[，,;]", text) if re.search(asking.ASKS, clause))
+    form = next((form for form, pattern in asking.FORMS.items() if re.search(pattern, asked)), None)
+    rounding = asking.rounding_in(problem.clean_text)
+    return Question(asked or text, *asking.asked_measure(asked), form, Rounding(*rounding) if rounding else None)
+
+
 @lru_cache(maxsize=64)
 def read_question(problem: Problem) -> Question:
-    sentences = re.split(r"(?<=[.?!]) ", problem.clean_text)
+    if problem.language == "zh":
+        return _in_chinese(problem)
+    sentences = sentences_of(problem.clean_text)
     text = " ".join([sentence for sentence in sentences if re.search(_ASKS, sentence)] or sentences[-1:])
     form = next((form for form, pattern in _FORMS.items() if re.search(pattern, text)), None)
     counted = re.search(r"\b(?:how many|(?:the|total|average|mean) number of)(?= )|___", text)

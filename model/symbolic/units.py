@@ -92,6 +92,13 @@ class Unit:
             return f"{top} per {self.bottom.text(plural=False)}"
         return " ".join(_power_text(symbol, power, plural) for symbol, power in self.powers)
 
+    def in_chinese(self) -> str:
+        """`平方米`, `千米/小时`"""
+        if self.bottom.powers:
+            return f"{self.top.in_chinese()}/{self.bottom.in_chinese()}"
+        named = ((_TABLE[symbol].get("zh", [symbol])[0], power) for symbol, power in self.powers)
+        return "".join({2: "平方", 3: "立方"}.get(power, "") + name for name, power in named)
+
     @property
     def is_everyday(self) -> bool:
         """Whether a child would meet it: one unit, a square or cubic length, or one of these per another."""

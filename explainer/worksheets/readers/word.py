@@ -12,6 +12,7 @@ from docx.table import Table
 from docx.text.paragraph import Paragraph
 
 from explainer.worksheets.sheet import Sheet
+from explainer.worksheets.small_tables import closed_up, table_lines
 from explainer.worksheets.splitting import split
 from explainer.worksheets.tables import is_header, read_table
 
@@ -130,6 +131,8 @@ class _Reader:
         properties = [item.pPr for item in (element, *(style.element for style in styles)) if item.pPr is not None]
         label, text = self.numbering.label(properties), _text(element)
         is_heading = styles and re.match("Heading|Title|Subtitle", styles[0].name or "")
+        if styles and re.fullmatch("List Number [2-5]", styles[0].name or ""):  # indented, but numbered as a top level
+            label = re.sub(r"^(\d+)\. ", r"(\1) ", label)
         if text.strip():
             yield "# " * bool(is_heading) + label + text.strip()
         for box in element.xpath(".//w:txbxContent[not(ancestor::*[local-name()='Fallback'])]"):
@@ -139,11 +142,8 @@ class _Reader:
         rows = [["\n".join(self.blocks(cell, table)) for cell in row.tc_lst] for row in table._tbl.tr_lst]
         if any(map(is_header, rows[:2])) and any(re.search("[?？]|\\w\\.$", "".join(row)) for row in rows):
             self.tables.append(read_table(rows))
-            return
-        for cells in ([cell for cell in row if cell] for row in rows):
-            if len(cells) > 1 and re.fullmatch(r"\d{1,4}[a-h]?[.)]?|\(?[a-h][.)]", cells[0]):
-                cells = [f"{cells[0].rstrip('.')}{'.' * (not cells[0].endswith(')'))} {cells[1]}", *cells[2:]]
-            yield from cells
+        else:
+            yield from table_lines(rows)
 
     def blocks(self, container: Any, parent: Any) -> Iterator[str]:
         for element in container:
@@ -158,7 +158,7 @@ class _Reader:
 def read_word(content: bytes) -> Sheet:
     document = docx.Document(io.BytesIO(content))
     reader = _Reader(document)
-    text = "\n\n".join(reader.blocks(document.element.body, document))
+    text = closed_up("\n\n".join(reader.blocks(document.element.body, document)))
     text = re.sub(r"(?<=[^\d\s]) (?= \d+/)|(?<=[($]) (?=\d+/)", "", text)
     if not reader.tables:
         return split(text)

@@ -30,14 +30,15 @@ _WORDS = (
 )
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,3}(?: \d{3})+(?![\d/])|\d+)(?:\.\d+)?"
 _ANY = rf"(?:{_DIGITS}|{_WORDS})"
-_SCALES = {"万": 10**4, "亿": 10**8, "万亿": 10**12, "千万": 10**7, "百万": 10**6}
+SCALES = {"万": 10**4, "亿": 10**8, "万亿": 10**12, "千万": 10**7, "百万": 10**6}
 _COUNTED = re.compile(rf"(?:多|余|大|小|整)?(?:{MEASURE_WORDS}|{_UNIT_STARTS})")
 _NOT_A_COUNT = re.compile(r"角形|角板|角尺|角[旗巾形]|分之|面八方|周(?![，。,.?]|[能可共要一])|块钱|十分(?!钟)")
 # Numbers that only name something. In doubt a number stays: the model can ignore one, but cannot use a dropped one.
 _LABELS = re.compile(
     r"[一二三四五六七八九\d](?:年级)?\( ?[\d一二三四五六七八九十]+ ?\)班?"
     r"|[一二三四五六七八九]年级\d+班|[\d一二三四五六七八九]年级"
-    r"|[一二三四五六七八九十]班|(?:星期|周|初|第)[一二三四五六七八九十]+|\d+路(?=公|汽|车|电)|\d+号(?=线)"
+    r"|[一二三四五六七八九十]班|第(?![三四五六七八九十][一二三四五六七八九十]*(?:[位名页棵根级]|个(?![月星])))[一二三四五六七八九十]+"
+    r"|(?:星期|周|初)[一二三四五六七八九十]+|\d+路(?=公|汽|车|电)|\d+号(?=线)"
     r"|(?<![a-z])[dgktz]\d+次?|\d+[dg](?=打印|电影|网|基站|手机)|三轮车|四周|两[头面边端人]"
 )
 _CLOCK = re.compile(r"(?<![\d:])(?:[01]?\d|2[0-3]):[0-5]\d(?![\d:])")
@@ -96,7 +97,7 @@ def _whole_at(text: str, start: int, scale: str | None) -> Numeral | None:
     if match := _IN_DIGITS.match(text, start):
         if match[2] in (None, scale):
             return Numeral(start, match.end(1), _plain(match[1]), "decimal")
-        return Numeral(start, match.end(), _plain(match[1]) * _SCALES[match[2]], "decimal")
+        return Numeral(start, match.end(), _plain(match[1]) * SCALES[match[2]], "decimal")
     if not (match := _IN_WORDS.match(text, start)) or match[0] == "一":  # 一辆汽车 is "a car"
         return None
     end = match.end()

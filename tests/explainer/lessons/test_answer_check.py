@@ -15,7 +15,10 @@ PROBLEMS = {
     ),
     "circle": ("A plate has a radius of 7 cm. What is its area?", "circle_area.area(radius=7)"),
     "vans": ("Each van seats 9. How many vans do 58 hikers need?", "groups_needed.groups(total=58, size=9)"),
-    "flag": ("A triangle has a base of 10 cm and a height of 7 cm. Find its area.", "triangle_area.area(base=10, height=7)"),
+    "flag": (
+        "A triangle has a base of 10 cm and a height of 7 cm. Find its area.",
+        "triangle_area.area(base=10, height=7)",
+    ),
     "left": ("Divide 37 by 5. Give the answer with a remainder.", "quotient.quotient(dividend=37, divisor=5)"),
     "tenth": ("Divide 20 by 3. Round to the nearest tenth.", "quotient.quotient(dividend=20, divisor=3)"),
     "time": ("A lap takes 15 minutes. How many minutes do 6 laps take?", "total_time.total(each=15, count=6)"),
@@ -25,7 +28,10 @@ PROBLEMS = {
 @pytest.mark.parametrize(
     ("problem", "answers"),
     [
-        ("pens", ["2.5", "$2.50", " 2.50 dollars", "5/2", "2 1/2", "2½", "250 cents", "2,50", "10 - 7.5 = 2.5", "２.５"]),
+        (
+            "pens",
+            ["2.5", "$2.50", " 2.50 dollars", "5/2", "2 1/2", "2½", "250 cents", "2,50", "10 - 7.5 = 2.5", "２.５"],
+        ),
         ("share", ["0.75", ".75", "3/4", "75%", "9/12", "three quarters"]),
         ("third", ["10/3", "3 1/3", "3.3", "3.33 m", "3.333333", "333.3 cm"]),
         ("percent", ["35", "35%", "0.35", "7/20"]),

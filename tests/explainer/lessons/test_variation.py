@@ -35,7 +35,11 @@ def test_the_answer_that_is_shown_is_accepted(sample):
 @pytest.mark.parametrize(
     ("text", "solution", "kept"),
     [
-        ("There are 60 minutes in an hour. How many are in 5 hours?", "unit_rate.total(rate=60, units=5)", "60 minutes"),
+        (
+            "There are 60 minutes in an hour. How many are in 5 hours?",
+            "unit_rate.total(rate=60, units=5)",
+            "60 minutes",
+        ),
         ("A pond has a radius of 9 m. Use 3.14 for π. Find its area.", "circle_area.area(radius=9)", "3.14"),
         ("A cow has 4 legs. How many legs do 13 cows have?", "equal_groups.total(groups=13, size=4)", "4 legs"),
         (
@@ -57,9 +61,15 @@ def test_a_constant_stays(working, text, solution, kept):
 
 
 def test_numbers_are_written_as_they_were(working):
-    others = variations(working("A 12 m rope costs $1.50 a metre. Find its cost.", "cost.total(price=1.5, quantity=12)"))
-    assert others and all(re.match(r"(An (8|11|18)|A (?!8|11|18)\d+) m rope costs \$\d\.\d\d a", item.text) for item in others)
+    others = variations(
+        working("A 12 m rope costs $1.50 a metre. Find its cost.", "cost.total(price=1.5, quantity=12)")
+    )
+    assert others and all(
+        re.match(r"(An (8|11|18)|A (?!8|11|18)\d+) m rope costs \$\d\.\d\d a", item.text) for item in others
+    )
 
 
 def test_there_are_none_where_the_working_hides_a_number(working):
-    assert not variations(working("Ann has 40 pens and gives away 3 red and 14 blue.", "take_from.left(start=40, taken=17)"))
+    assert not variations(
+        working("Ann has 40 pens and gives away 3 red and 14 blue.", "take_from.left(start=40, taken=17)")
+    )

@@ -1,10 +1,12 @@
 import asyncio
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 from fastapi.testclient import TestClient
+from playwright.sync_api import expect
 
 from explainer.engine import Engine
 from explainer.web.access import Password, TooManyGuesses
@@ -40,7 +42,9 @@ def client(app, request):
 
 def test_nothing_of_the_teachers_answers_without_the_password(client):
     for path in TEACHERS:
-        assert {client.request(method, f"http://127.0.0.1:7860{path}").status_code for method in ("GET", "PUT")} == {401}
+        assert {client.request(method, f"http://127.0.0.1:7860{path}").status_code for method in ("GET", "PUT")} == {
+            401
+        }
     assert client.post("/api/explain", json={"text": "Add 2 and 3."}).status_code == 401
     assert [client.get(path).status_code for path in ("/healthz", "/s/none", "/s/..%2Fteach/config")] == [503, 404, 404]
 
@@ -105,3 +109,17 @@ def test_sharing_opens_the_student_pages_alone():
     sharing.stop()
     with pytest.raises(httpx.ConnectError):
         httpx.get(f"{address}/s/none")
+
+
+def test_a_reachable_app_makes_up_a_password(running_app, tmp_path, page):
+    with running_app(tmp_path, EXPLAINER_HOSTS="math.school.example", HF_HUB_OFFLINE="1") as address:
+        assert httpx.get(f"{address}/teach/config").status_code == 401
+        page.goto(address)
+        page.get_by_label("Password").fill(re.search(r"Password: (\w+)", (tmp_path / "app.log").read_text())[1])
+        page.keyboard.press("Enter")
+        expect(page.get_by_label("Word problem")).to_be_visible()
+
+
+def test_only_a_loopback_address_is_private():
+    assert [Sharing(host).is_always_on for host in ("127.0.0.1", "::1", "192.168.1.4")] == [False, False, True]
+    assert Sharing("192.168.1.4", 7860).address == "http://192.168.1.4:7860"

@@ -163,7 +163,13 @@ def test_the_exports(teacher, page, tmp_path):
     page.context.set_offline(True)
     page.goto((tmp_path / "offline.html").as_uri())
     pens = page.locator("section", has_text="Ravi")
-    for typed, said in (("7.5", "step early"), ("lots", "one number"), ("2 1/2", "Right"), ("2.5c", "decimal"), ("$2.50", "Right")):
+    for typed, said in (
+        ("7.5", "step early"),
+        ("lots", "one number"),
+        ("2 1/2", "Right"),
+        ("2.5c", "decimal"),
+        ("$2.50", "Right"),
+    ):
         pens.get_by_label("Your answer").fill(typed)
         page.keyboard.press("Enter")
         expect(pens.get_by_role("status")).to_contain_text(said)

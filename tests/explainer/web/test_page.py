@@ -102,3 +102,25 @@ def test_a_failed_download_gets_one_message(page, running_app, tmp_path, pens):
             assert httpx.post(f"{address}/api/explain", json={"text": pens}).status_code == 503
         hub.shutdown()
     assert "Traceback" not in (tmp_path / "app.log").read_text()
+
+
+def test_why_this_step(solved):
+    solved.get_by_role("button", name="Why this step?").first.click()
+    panel = solved.get_by_role("region", name="Why this step?")
+    expect(panel.locator(".attended")).to_contain_text("pens cost $1.25 each")
+    expect(panel.locator(".own")).to_contain_text("total cost = unit price × quantity")
+    weights = panel.locator("ul meter").evaluate_all("meters => meters.map(meter => meter.value)")
+    assert len(weights) == 3 and abs(sum(weights) - 1) < 1e-4
+    solved.get_by_role("button", name="Why this step?").last.click()
+    expect(panel.locator("h2")).to_contain_text("10 − 7.5")
+    assert panel.locator("ul meter").nth(1).get_attribute("value") == "0.0"  # nothing stands above the last step
+
+
+def test_the_formula_browser(page, address):
+    page.goto(address)
+    page.get_by_role("tab", name="Formulas").click()
+    page.get_by_label("Search the formulas").fill("TRAPEZOID area")
+    expect(page.locator(".browser details:visible")).to_have_count(1)
+    page.locator(".map [data-formula=cost]").first.dispatch_event("click")
+    expect(page.locator(".browser details[open]")).to_contain_text("unit price = total cost ÷ quantity")
+    expect(page.locator(".browser details[open] ol")).to_contain_text("×")

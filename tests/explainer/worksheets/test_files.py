@@ -38,7 +38,10 @@ def read(tmp_path):
         ("a.tsv", f"Answer\tQuestion\tMarks\n19\t{A}\t2\n10\t{B}\t2"),
         ("a.md", f"# Week 3\n\n| # | Question | Answer |\n|---|---|---|\n| 1 | {A} | 19 |\n| 2 | {B} | 10 |"),
         ("a.txt", f"1. {A}\n2. {B}\nAnswers\n1. 19\n2. 10"),
-        ("a.jsonl", "\n\n".join(json.dumps({"text": text, "answer": float(key)}, ensure_ascii=False) for text, key in BOTH)),
+        (
+            "a.jsonl",
+            "\n\n".join(json.dumps({"text": text, "answer": float(key)}, ensure_ascii=False) for text, key in BOTH),
+        ),
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -51,19 +54,67 @@ def test_one_column_keeps_its_commas(read, header):
     assert read("a.csv", f"{header}{A}\n{B}") == [(A, None), (B, None)]
 
 
+def test_utf_8_is_never_taken_for_another_encoding(read):
+    assert (
+        read("a.jsonl", '{"text": "Naë Bôlö-Loçnôdö"}\n{"text": "A jug holds 2 litres."}')[0][0] == "Naë Bôlö-Loçnôdö"
+    )
+
+
 def test_chinese_as_excel_saves_it(read):
-    assert read("a.csv", "题目,答案\n小明有5个苹果，吃了2个，还剩几个？,3".encode("gbk")) == [("小明有5个苹果，吃了2个，还剩几个？", "3")]
+    assert read("a.csv", "题目,答案\n小明有5个苹果，吃了2个，还剩几个？,3".encode("gbk")) == [
+        ("小明有5个苹果，吃了2个，还剩几个？", "3")
+    ]
 
 
 def test_a_workbook(read, tmp_path):
     book = openpyxl.Workbook()
     sheet = book.create_sheet("Problems")
-    for row in (["Week 3"], [], [None, "QUESTION", "Answer"], [None, A, 19.0], [], [None, B, 0.35], [None, B, 0.1 + 0.2]):
+    for row in (
+        ["Week 3"],
+        [],
+        [None, "QUESTION", "Answer"],
+        [None, A, 19.0],
+        [],
+        [None, B, 0.35],
+        [None, B, 0.1 + 0.2],
+    ):
         sheet.append(row)
     sheet.append([None, B, datetime.date(2026, 3, 4)])
     sheet["C6"].number_format = "0%"
     book.save(tmp_path / "a.xlsx")
     assert read("a.xlsx") == [(A, "19"), (B, "35%"), (B, "0.3"), (B, "a date or a time in that cell")]
+
+
+def test_a_workbook_with_a_merged_story_a_key_and_notes(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["No", "Story", "Question"], [1, "A box has 6 eggs.", "How many are in 2?"], [2, None, "And in 3?"]):
+        book.active.append(row)
+    book.active.append([3, None, A, "=1+1"])
+    book.active.merge_cells("B2:B3")
+    key = book.create_sheet("Answers")
+    for row in (["No", "Answer"], [1, 12], [2, 18], [3, 19]):
+        key.append(row)
+    book.create_sheet("Read me").append(["These 3 problems are for the lesson on Monday."])
+    book.save(tmp_path / "a.xlsx")
+    sheet = read_file(tmp_path / "a.xlsx")
+    assert [(item.text, item.answer) for item in sheet.items] == [
+        ("A box has 6 eggs. How many are in 2?", "12"),
+        ("A box has 6 eggs. And in 3?", "18"),
+        BOTH[0],
+    ]
+    assert "formulas with no value" in sheet.warnings[0] and "Read me" in sheet.warnings[1]
+
+
+def test_a_table_and_parts_in_a_word_problem(read, tmp_path):
+    document = docx.Document()
+    document.add_paragraph("A stall sold pens.", "List Number")
+    for cell, text in zip(document.add_table(2, 2)._cells, ("Monday", "Friday", "12", "8"), strict=True):
+        cell.text = text
+    questions = ["How many did it sell in all?", "How many more on Monday?"]
+    for question in questions:
+        document.add_paragraph(question, "List Number 2")
+    document.save(tmp_path / "a.docx")
+    assert read("a.docx") == [(f"A stall sold pens. Monday: 12; Friday: 8. {text}", None) for text in questions]
 
 
 def test_words_numbering_and_equations(read, tmp_path):
@@ -138,7 +189,8 @@ def test_the_limit_holds_once_unpacked(read, tmp_path):
         archive.writestr("word/document.xml", b" " * 20_000_001)
     packed = zlib.compress(b" " * 20_000_001)
     (tmp_path / "a.pdf").write_bytes(
-        b"%%PDF-1.4\n1 0 obj<</Type/Catalog>>endobj\n2 0 obj<</Length %d/Filter/FlateDecode>>stream\n%b\nendstream\nendobj\n"
+        b"%%PDF-1.4\n1 0 obj<</Type/Catalog>>endobj\n"
+        b"2 0 obj<</Length %d/Filter/FlateDecode>>stream\n%b\nendstream\nendobj\n"
         b"trailer\n<</Root 1 0 R>>\n%%%%EOF" % (len(packed), packed)
     )
     for name in ("a.docx", "a.pdf"):

@@ -22,7 +22,8 @@ def texts(pasted):
 
 
 @pytest.mark.parametrize(
-    "marker", ["{}. ", "{}) ", "({}) ", "Q{}. ", "Question {}: ", "Problem {}\n", "#{} ", "{}.\t", "**{}.** ", "- ", "• ", ""]
+    "marker",
+    ["{}. ", "{}) ", "({}) ", "Q{}. ", "Question {}: ", "Problem {}\n", "#{} ", "{}.\t", "**{}.** ", "- ", "• ", ""],
 )
 @pytest.mark.parametrize("gap", ["\n", "\n\n", "\r\n", "\nAnswer: ________\n\n"])
 def test_markers_and_gaps(marker, gap):
@@ -33,14 +34,17 @@ def test_markers_and_gaps(marker, gap):
 @given(st.integers(12, 90), st.sampled_from(["{}. ", "{}) ", "* ", ""]), st.sampled_from(["", "   "]))
 def test_wrapping_changes_nothing(width, marker, indent):
     problems = [A, "Ben had some stamps. He gave away 9 and now has 2. How many did he have at first?", B, C]
-    lines = (textwrap.fill(marker.format(n) + text, width, subsequent_indent=indent) for n, text in enumerate(problems, 1))
+    lines = (
+        textwrap.fill(marker.format(n) + text, width, subsequent_indent=indent) for n, text in enumerate(problems, 1)
+    )
     assert texts(("\n" if marker else "\n\n").join(lines)) == problems
 
 
 def test_the_furniture_of_a_page_is_left_out():
     sheet = read_pasted(
-        f"Grade 4 Word Problems: Set 2\nName: __________  Date: ______\nSolve each problem. Show your work.\n\n1. {A}\n\n"
-        f"Page 1 of 2\n\nName: ______\nPart B: Measures\n2. {B[:40]}\n\n- 2 -\n\n{B[40:]}\n\nChallenge\n3. {C}\n\n3\n"
+        f"Grade 4 Word Problems: Set 2\nName: __________  Date: ______\nSolve each problem. Show your work.\n\n"
+        f"1. {A}\n\nPage 1 of 2\n\nName: ______\n"
+        f"Part B: Measures\n2. {B[:40]}\n\n- 2 -\n\n{B[40:]}\n\nChallenge\n3. {C}\n\n3\n"
     )
     assert [" ".join(item.text.split()) for item in sheet.items][::2] == [A, C] and len(sheet.items) == 3
     assert sheet.title == "Grade 4 Word Problems: Set 2" and "Challenge" in sheet.left_out
@@ -70,11 +74,29 @@ def test_parts_get_their_story(sheet):
         "Answers: 1. 19; 2a. 72; 2b. $30",
         "ANSWER KEY\n1. 12 + 7 = 19\n2.\n a) 72\n b) $30",
         "Answers\n19\n72\n$30",
+        "Answers: 19, 72, $30",
+        "Answers and working\n1. 12 + 7 = 19, so that is her total.\n2a. 3 × 24 = 72\n2b. $30",
+        "-----\n1. 19\n2a. 72\n2b. $30",
+        "## Key\n\n| Q | Answer |\n|---|---|\n| 1 | 19 |\n| 2a | 72 |\n| 2b | $30 |",
+        "## Key\n\n| Question | 1 | 2a | 2b |\n|---|---|---|---|\n| Answer | 19 | 72 | $30 |",
     ],
 )
 def test_a_key_at_the_end(key):
     items = read_pasted(f"1. {A}\n2. {STORY}\n(a) {FIRST}\n(b) {SECOND}\n\n{key}").items
     assert [(item.label, item.answer) for item in items] == [("1", "19"), ("2a", "72"), ("2b", "$30")]
+
+
+@pytest.mark.parametrize("heading", ["参考答案与解析\n", "【答案】", "答案："])
+def test_a_chinese_key(heading):
+    sheet = f"1．一盒有24支笔。（1）3盒有多少支？（2）5盒有多少支？\n2．{JIA}\n"
+    sheet += f"{heading}1．（1）72（2）120\n2．45+18=63（棵）"
+    assert [item.answer for item in read_pasted(sheet).items] == ["72", "120", "63（棵）"]
+
+
+def test_a_blank_is_no_answer():
+    assert [item.answer for item in read_pasted(f"1. {A}\n2. {B}\nAnswers\n1. ____\n2. ____ litres").items] == [
+        None
+    ] * 2
 
 
 def test_a_key_that_does_not_fit_is_named_and_not_guessed():
@@ -89,12 +111,30 @@ def test_a_key_that_does_not_fit_is_named_and_not_guessed():
         (f"{STORY}\n\n{FIRST}\n\n{A}", [PARTS[0], A]),
         (f"1. {A}\nA. 5\nB. 19\nC. 84\n2. {B}", [A, B]),
         (f"1. {A} 2. {B}", [A, B]),
-        ("1. Ana buys:\n- 3 pens\n- 4 books\nHow many things is that?", ["Ana buys: 3 pens, 4 books How many things is that?"]),
+        (f"1 {A}\n2 {B}", [A, B]),
+        (f"1.1 {A}\n1.2 {B}\n2.1 {C}", [A, B, C]),
+        (f"1.{A}\n2.15 birds sit. 3 fly off. How many stay?", [A, "15 birds sit. 3 fly off. How many stay?"]),
+        (f"Part A - Adding\n1. {A}\nPart B: Round to the nearest 10.\n1. {B}", [A, f"{B} Round to the nearest 10."]),
+        (f"---\ntitle: Week 3\n---\n<!-- for class 4 -->\n- {A}\n- {B}", [A, B]),
+        (f"Time allowed: 20 minutes\n1. {A}\nShe has ____ shells.\nTotal: ____ / 6\nParent signature: ____", [A]),
+        (f"Example: {A}\n12 + 7 = 19\n\n1. {B}\nRemember to hand this in by 9 on Monday.", [A, B]),
+        (
+            "1. Here are the sales.\n\n| Day | Pens |\n|---|---|\n| Monday | 12 |\n| Friday | 8 |\n\nHow many in all?",
+            ["Here are the sales. Monday: 12; Friday: 8. How many in all?"],
+        ),
+        (f"1. {JIA}\n答：梨树有（  ）棵。\n2. {YI}\n【答案】8\n【解析】24÷3=8\n家长签字：", [JIA, YI]),
+        (
+            "1. Ana buys:\n- 3 pens\n- 4 books\nHow many things is that?",
+            ["Ana buys: 3 pens, 4 books How many things is that?"],
+        ),
         (f"1. Sam has 3 red hats and 4 blue hats.\n2. {A}", ["Sam has 3 red hats and 4 blue hats.", A]),
         (f"三年级数学练习\n姓名：____\n一、解决问题。（每题5分）\n1、{JIA[:9]}\n{JIA[9:]}\n2.{YI}", [JIA, YI]),
         (f"一、{JIA}\n二、{YI}", [JIA, YI]),
         (f"① {JIA}\n② {YI}", [JIA, YI]),
-        ("1. 一盒有24支笔。\n（1）3盒有多少支？\n（2）5盒有多少支？", ["一盒有24支笔。3盒有多少支？", "一盒有24支笔。5盒有多少支？"]),
+        (
+            "1. 一盒有24支笔。\n（1）3盒有多少支？\n（2）5盒有多少支？",
+            ["一盒有24支笔。3盒有多少支？", "一盒有24支笔。5盒有多少支？"],
+        ),
     ],
 )
 def test_harder_layouts(sheet, expected):
@@ -119,7 +159,9 @@ def test_a_draft_reads_back_and_is_mended_with_blank_lines():
     assert [item.text for item in from_draft(f"{STORY}\n{FIRST}\n \n{A}").items] == [PARTS[0], A]
 
 
-@given(st.lists(st.sampled_from([*"1a(.)?-#\n\t\f _①一、|", "Answers", A, "12", "Name:", "\n\n", "1. ", "(a) ", "Part A"])))
+@given(
+    st.lists(st.sampled_from([*"1a(.)?-#\n\t\f _①一、|", "Answers", A, "12", "Name:", "\n\n", "1. ", "(a) ", "Part A"]))
+)
 def test_any_text_is_split_or_refused(pieces):
     try:
         assert all(isinstance(text, str) for text in texts("".join(pieces)))

@@ -32,6 +32,14 @@ def test_no_training_problem_is_a_twin_of_a_validation_problem(bank):
     assert [example.id for example in bank if validation.of(example)] == []
 
 
+def test_the_chinese_bank_is_labelled_and_apart_from_validation():
+    bank, validation = training_bank(language="zh"), Twins(reserved("zh"))
+    assert len({example.problem.encoder_text for example in bank}) == len(bank) > 4000
+    assert {example.problem.language for example in bank} == {"zh"}
+    assert set(variant_counts(bank)) <= set(catalogue("zh"))
+    assert [example.id for example in bank if validation.of(example)] == []
+
+
 def test_no_problem_stands_twice(bank):
     assert len({example.problem.encoder_text for example in bank}) == len(bank)
 

@@ -1,0 +1,2 @@
+new MutationObserver(() => element.querySelector(".insight")?.scrollIntoView({ block: "nearest" }))
+  .observe(element, { childList: true, subtree: true });

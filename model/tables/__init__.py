@@ -1,0 +1,1 @@
+"""Our FOMAS and InterSolver, measured as their papers measure them."""
