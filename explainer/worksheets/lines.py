@@ -15,7 +15,8 @@ _CHINESE_ORDER = "一二三四五六七八九十"
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 # Each style of marker, with the pattern that finds its label.
 _STYLES = {
-    "named": r"(?i:(?:question|problem|exercise|task|q|no|ex)\.? ?#? ?|#)(\d{1,4}(?:\.\d+)?)(?:[.:)]+| [-–—]|(?= |$))"
+    "named": r"(?i:(?:question|problem|exercise|task|card|q|no|ex)\.? ?#? ?|#)(\d{1,4}(?:\.\d+)?)"
+    r"(?:[.:)]+| [-–—]|(?= |$))"
     r"|(?:第|例)(\d{1,4})(?:题[.、:：]?|[.、:： ])",
     "section": r"(?i:part|section) ([A-H]|\d|[IVX]{1,4})\b(?:[.:)]| ?[-–—])?|([IVX]{1,4})\.(?= )"
     r"|([一二三四五六七八九十])[、．.]",
@@ -28,7 +29,8 @@ _STYLES = {
     "bullet": r"([•◦▪▫●○■□‣⁃·➢➤►✓☐\uf0a7\uf0b7])|([-*+–—o])(?= )(?: \[ \])?",
 }
 _PATTERNS = {style: re.compile(pattern) for style, pattern in _STYLES.items()}
-_BARE_NUMBER = re.compile(r"(\d{1,2}\.)?(\d{1,4})[ \t](?=[A-Z][a-z]|[AI] )")
+_BARE_NUMBER = re.compile(r"(\d{1,2}\.)?(\d{1,4})[ \t](?=[A-Z][a-z]|[AI] |\d+ [a-z]{3})")
+_MARKS = re.compile(r"(?<=[.?。？．、_…]) ?(?:[(\[（]\d+ ?(?:marks?|points?|pts|分)[)\]）]|\[\d\]$)")
 _RUN_ON = re.compile(r"(?<=[?？])(?: ?_+)? *(?=\d{1,4}(?:[.)] +[A-Z]|[、．](?!\d)))")
 _FIRST_PART = re.compile(r"(?:^|(?<=[ 。，：？]))(?:\(?a\)|[(（]1[)）]|①)")
 _ANY_PART = re.compile(r"(?:(?<=[ 。，：；？])|(?<=[.?:]))(?=\(?[a-h]\)|[(（]\d[)）]|[①-⑨])")
@@ -77,7 +79,7 @@ def marked(line: str) -> tuple[Marker | None, str]:
 def _plain(line: str) -> str:
     line = re.sub(r"[\u200b-\u200d\u2060\ufeff]|\*\*|(?<!_)__(?!_)|^\s*(?:> ?)+", "", line)
     line = re.sub(r"\\([_.)*$#-])", r"\1", line)  # Markdown's escapes
-    return re.sub(r"[^\S\t]+", " ", line).strip()
+    return _MARKS.sub("", re.sub(r"[^\S\t]+", " ", line).strip())
 
 
 def _running_lines(pages: list[list[str]]) -> set[str]:
@@ -153,6 +155,9 @@ def tidy_lines(text: str) -> tuple[list[Line], list[str]]:
                 if marker.style != "bullet":  # "3. (a) …" opens a problem and its first part
                     lines.append(Line(piece[: -len(rest)].strip(), "", marker, after_gap))
                 piece, marker, rest = rest, inner, inner_rest
+            if hashes and marker and marker.style == "named" and prose.is_title(rest) and not prose.has_number(rest):
+                left_out.append(rest)  # "Problem 2: The Bakery"
+                rest = ""
             lines.append(Line(" ".join(piece.split()), " ".join(rest.split()), marker, after_gap, bool(hashes)))
             after_gap = False
         after_gap = not line or bool(hashes)

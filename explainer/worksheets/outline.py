@@ -11,8 +11,9 @@ from explainer.worksheets.lines import Line, Marker
 from explainer.worksheets.sheet import refuse_too_many
 
 _ANSWER = re.compile(r"(?i:answer|ans|solution|a)\.? ?[:=] ?(.+)|(?:答案?[:：]|解[:：]|【答案】)(.+)")
-_WORKING = re.compile(r"[\d $£€.,%()+×*÷/x−-]+= ?[$£€]?\d[^?？]{0,30}|【(?:解析|分析|点评)】.*")
+_WORKING = re.compile(r"[\d $£€.,%()（）+＋×*÷/x−－-]+[=＝] ?[$£€]?\d[^?？]{0,30}|【(?:解析|分析|点评)】.*")
 _TRAILING_ANSWER = re.compile(r"(?<=[.?？。]) ?[(（\[]?(?i:answer|ans|答案)\.? ?[:：=] ?([^_]{1,60}?)[)）\]]?$")
+_CAPTION = re.compile(r"^(?i:q|question|problem|(?:worked )?example|challenge|bonus|extension|例题?)[:：] ?")
 _SHARED = re.compile(r"(?i:questions|problems) (\d+) ?(?:-|–|to|through|and|&) ?(\d+)")
 _NEEDS_A_STORY = ("letter", "capital", "bracketed", "circled")
 _LONGEST = 20_000  # of a block, past which it is not read again for every further line
@@ -29,6 +30,10 @@ class Block:
     @property
     def is_complete(self) -> bool:
         return bool(self.answer) or (prose.is_finished(self.text) and prose.asks(self.text[-_LONGEST:]))
+
+
+def _tells_facts(block: Block) -> bool:
+    return prose.has_number(block.text) and not prose.is_instruction(block.text)
 
 
 class Outline:
@@ -95,6 +100,8 @@ class Outline:
             self._open.clear()
         elif style in styles:
             del self._open[styles.index(style) :]
+        elif style == "number" and styles[-1:] == ["bullet"] and not _tells_facts(self._open[-1]):
+            self._open.pop()
         elif styles and styles[-1] is None:
             is_a_story = not self._open[-1].is_complete and prose.has_number(self._open[-1].text)
             is_choice = style == "capital" and len(block.text) < 25
@@ -123,10 +130,12 @@ class Outline:
         latest, text = self._open[-1] if self._open else None, line.whole
         is_section = bool(latest and latest.marker and latest.marker.style == "section")
         is_between = not latest or latest.is_complete or (is_section and not prose.has_number(latest.text))
-        if latest and (answer := _ANSWER.fullmatch(text)) and not latest.answer:
-            latest.answer = (answer[1] or answer[2]).strip()
+        if latest and (answer := _ANSWER.fullmatch(text)):
+            if not (latest.answer and re.match("(?i)solution|解", text)):  # a stated answer outranks the working
+                latest.answer = (answer[1] or answer[2]).strip()
         elif latest and latest.is_complete and _WORKING.fullmatch(text):
-            latest.answer = latest.answer or (text if text[0] != "【" else None)
+            if text[0] != "【" and (not latest.answer or re.search("[=＝]", latest.answer)):  # the last step counts
+                latest.answer = text
         elif latest and latest.is_complete and "___" in text and not prose.has_number(text):
             self.left_out.append(text)  # a frame for the answer
         elif shared := _SHARED.search(text[:200]) if is_between else None:
@@ -136,7 +145,7 @@ class Outline:
         elif self._is_aside(index, line, is_between):
             self.left_out.append(text)
         elif not latest or is_between or (not latest.marker and line.after_gap and self._stands_apart(latest, line)):
-            self._start(Block(text=re.sub(r"^(?i:q|question|problem|(?:worked )?example|例题?)[:：] ?", "", text)))
+            self._start(Block(text=_CAPTION.sub("", text)))
         else:
             latest.text = prose.joined(latest.text, text)
 

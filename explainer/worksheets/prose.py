@@ -4,6 +4,7 @@ import re
 
 from model.symbolic.language import HAN
 
+_SEARCHED = 100_000  # characters, far more than any problem has
 _SENTENCE_START = r"(?:^|[.!?:;,)] )"
 _ORDERS = "find|calculate|work out|compute|determine|estimate|evaluate|convert|express|simplify|state|figure out|tell"
 _ASKS = re.compile(
@@ -19,7 +20,7 @@ _NUMBER = re.compile(
 _INSTRUCTION = re.compile(
     r"(?:(?:directions|instructions?|note|tip|reminder)\b ?[:.-]|good luck"
     r"|(?:remember|don't forget) to (?:hand|show|check|write|label|bring|include)"
-    r"|well done|great job|end of\b|turn over"
+    r"|well done|great job|end of\b|turn over|hand (?:it |this )?in\b|I can (?:solve|add|subtract|multiply|divide)\b"
     r"|(?:please )?(?:solve|answer|read|complete|do|try|show|attempt|write|work out|check|circle|find|use)\b[^?]{0,40}"
     r"\b(?:problems?|questions?|following|below|these|each one|your (?:work(?:ing)?s?|answers))\b"
     r"|you (?:have \d+ minutes|may(?: not)? use)|(?:no )?calculators? (?:are|is|allowed)|each (?:question|problem) is"
@@ -46,17 +47,18 @@ _FURNITURE = re.compile(
     r"|[-–—] ?\d+ ?[-–—]|第 ?\d+ ?页.{0,12}|[-_=*~.…—─\s]{3,}|(?:©|copyright\b).*|(?:www\.|https?://)\S+"
     r"|(?:answer|ans|working|work|equation|number sentence|答案?|列式)\s*[:：=]?\s*(?:[$£€]?\s*[_.…]{3,}.{0,30})?"
     r"|total ?:? ?_+ ?(?:/|out of) ?\d+.{0,10}|total:? \d+ (?:marks|points)|答[:：][^\d]*(?:___|[(（] *[)）])[^\d]*"
-    r"|\(?continued[^?]{0,30}|[(\[]\d+ ?(?:marks?|points?|pts)[)\]]|show (?:all )?your work(?:ing)?[.:]?",
+    r"|\(?continued[^?]{0,30}|[(\[]\d+ ?(?:marks?|points?|pts)[)\]]|show (?:all )?your work(?:ing)?[.:]?"
+    r"|(?:school|学校)[:：]? ?__[^?？]*|[$£€] ?[_.…]{3,}|how d(?:id|o) you (?:find this|feel)\b.*",
     re.IGNORECASE,
 )
 
 
 def asks(text: str) -> bool:
-    return bool(_ASKS.search(text))
+    return bool(_ASKS.search(text, 0, _SEARCHED))
 
 
 def has_number(text: str) -> bool:
-    return bool(_NUMBER.search(text))
+    return bool(_NUMBER.search(text, 0, _SEARCHED))
 
 
 def is_finished(text: str) -> bool:
@@ -83,12 +85,14 @@ def _could_be_a_heading(text: str) -> bool:
 
 def is_title(text: str) -> bool:
     """Plainly a heading, even with a problem on the very next line."""
+    if not _could_be_a_heading(text):
+        return False
     words = re.findall(r"[A-Za-z]{4,}", text)
     is_in_title_case = (
         bool(words) and all(word[0].isupper() for word in words) and len(text.split()) <= 2 * len(words) + 2
     )
     is_named_so = _TITLE_WORDS.search(text) and (len(text.split()) <= 8 or ":" in text)
-    return _could_be_a_heading(text) and bool(is_named_so or is_in_title_case)
+    return bool(is_named_so or is_in_title_case)
 
 
 def is_heading(text: str) -> bool:
@@ -102,7 +106,7 @@ def is_furniture(line: str) -> bool:
 
 def is_prose(cell: str) -> bool:
     """Long enough to be a problem."""
-    return len(cell.split()) >= 4 or len(re.findall(f"[{HAN}]", cell)) >= 8
+    return len(cell.split(maxsplit=3)) >= 4 or len(re.findall(f"[{HAN}]", cell)) >= 8
 
 
 def joined(*parts: str) -> str:

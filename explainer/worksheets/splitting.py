@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from explainer.worksheets import prose
 from explainer.worksheets.answers import cut_off_key, final_answer, with_key
@@ -14,6 +15,7 @@ from model.symbolic.quantities import MAX_CHARACTERS
 
 _GOES_ON = re.compile(r"(?i)\b(?:then|now|after that|later)\b|现在|这时|后来")
 _POINTS_TO_A_STORY = re.compile(r"(?i)^[^.:]{0,60}(?:questions|problems) \d[^.:]{0,60}[.:] ?")
+_CHOICE = re.compile(r"(?:^| )[(（]?([A-H])[.)）、] ?")
 
 
 def _sentences(text: str) -> list[str]:
@@ -44,13 +46,37 @@ def _is_heading(block: Block) -> bool:
     return prose.is_instruction(block.text) or (prose.is_heading(block.text) and has_numbered_parts)
 
 
+def _is_bare_question(block: Block) -> bool:
+    is_numbered = block.marker and block.marker.style in ("number", "named")
+    return bool(is_numbered) and not block.parts and prose.asks(_sentences(block.text)[0])
+
+
+def _under_their_stories(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Numbered questions are the parts of a story above them, if one of them has no numbers to work with."""
+    place = 0
+    while place < len(blocks):
+        block, place = blocks[place], place + 1
+        if not (block.marker or block.parts or block.shared_by or block.is_complete) and _tells_a_story(block.text):
+            questions = list(takewhile(_is_bare_question, blocks[place:]))
+            if not all(prose.has_number(question.text) for question in questions):
+                block, place = replace(block, parts=questions), place + len(questions)
+        yield block
+
+
 class _Splitter:
     def __init__(self, left_out: list[str]) -> None:
         self.left_out = left_out
+        self.sections: set[str] = set()  # the labels of those that are problems
+        self._choices: dict[tuple[str, str], dict[str, str]] = {}  # by a problem's label and text
+
+    def with_choice(self, item: Item) -> Item:
+        """The answer "B" stands for what choice B says."""
+        choices = self._choices.get((item.label, item.text), {})
+        return replace(item, answer=choices.get((item.answer or "").strip("().").upper(), item.answer))
 
     def items(self, blocks: Sequence[Block], story: str = "", label: str = "") -> Iterator[Item]:
         shared, earlier = Block(), ""
-        for block in blocks:
+        for block in _under_their_stories(blocks):
             if block.shared_by and not block.parts:
                 shared = block
                 continue
@@ -77,11 +103,16 @@ class _Splitter:
             for item in self.items(block.parts, story, label if is_numbered else ""):
                 yield replace(item, text=prose.joined(item.text, text)) if is_for_each else item
             return
+        if block.marker and block.marker.style == "section" and not _is_heading(block):
+            self.sections.add(label)
         if block.parts and _are_facts(block):
             facts = (part.text if prose.is_finished(part.text) else f"{part.text}," for part in block.parts)
             text, answer = prose.joined(text, *facts), answer or block.parts[-1].answer
         elif block.parts and _are_choices(block):
             self.left_out += (part.text for part in block.parts)
+            _, *listed = _CHOICE.split(" ".join(f"{_label('', part).upper()}. {part.text}" for part in block.parts))
+            self._choices[label, prose.joined(story, text)] = dict(zip(listed[::2], listed[1::2], strict=True))
+            answer = answer or block.parts[-1].answer
         elif block.parts:
             if block.is_complete and re.search("[?？]$", text):  # it asks something itself, before its parts do
                 yield Item(prose.joined(story, text), final_answer(answer or "") or None, label=label)
@@ -89,7 +120,12 @@ class _Splitter:
             yield from self.items(block.parts, prose.joined(story, text), label)
             return
         is_listed = block.marker and block.marker.style != "section" and not prose.is_instruction(text)
-        if text and (is_listed or (prose.asks(text) and not prose.is_instruction(text)) or _tells_a_story(text)):
+        is_a_rule = block.marker and block.marker.style == "bullet" and not (story or prose.has_number(text))
+        if text and (
+            (is_listed and not is_a_rule)
+            or (prose.asks(text) and not prose.is_instruction(text))
+            or _tells_a_story(text)
+        ):
             text = re.sub(r"(?<=[?？]) ?(?:(?i:answer|ans)\.? ?:? ?)?[$£€]? ?_{3,}[^.?。？]{0,20}$", "", text)
             yield Item(prose.joined(story, text), final_answer(answer or "") or None, label=label)
         elif text:
@@ -108,8 +144,10 @@ def split(text: str) -> Sheet:
     problems, key = cut_off_key(re.sub(r"\r\n?|[\v\u2028\u2029]", "\n", text).replace("\f", "\n\f\n"))
     lines, furniture = tidy_lines(problems)
     outline = Outline(lines)
-    items = list(_Splitter(outline.left_out).items(outline.blocks))
-    items, warnings = with_key(items, key) if key else (items, [])
+    splitter = _Splitter(outline.left_out)
+    items = list(splitter.items(outline.blocks))
+    items, warnings = with_key(items, key, splitter.sections) if key else (items, [])
+    items = [splitter.with_choice(item) for item in items]
     opening = [line.whole for line in lines[:3]]
     title = next((line for line in opening if line in outline.left_out and not prose.is_instruction(line)), "")
     left_out = (line for line in dict.fromkeys([*outline.left_out, *furniture]) if re.search(r"[^\W_]", line))

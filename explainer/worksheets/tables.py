@@ -1,7 +1,7 @@
 """Finds the problems in rows of cells: a spreadsheet, a CSV file, or a table in a document."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from explainer.worksheets import prose
 from explainer.worksheets.lines import marked
@@ -13,7 +13,7 @@ Row = Sequence[str]
 _HEADER_WITHIN = 20  # rows that are not blank
 _COLUMNS = {
     "text": r"(?:(?:word|math|maths|story|the) )?(?:question|problem|prompt|exercise|task)s?(?: (?:text|statement))?"
-    r"|text|q|stem|题目|题干|问题|试题|应用题",
+    r"|text|q|stem|(?:题目|题干|问题|试题|应用题)(?:内容|描述)?",
     "story": r"story|body|context|scenario|passage",
     "answer": r"(?:(?:correct|final|expected|right|the) )?answers?(?: key)?|ans|a|key|result|(?:参考|正确|标准)?答案",
     "solution": r"solutions?",
@@ -28,6 +28,8 @@ def _kind(cell: str) -> str | None:
     name = " ".join(re.findall(r"[^\W_]+", re.sub(r"\(.*\)|（.*）", "", cell.casefold())))
     if name and cell.endswith("#"):
         return "label"
+    if choice := re.fullmatch(r"(?:option|choice|选项) ?([a-h])", name):
+        return f"choice {choice[1]}"
     return next((kind for kind, pattern in _COLUMNS.items() if re.fullmatch(pattern, name)), None)
 
 
@@ -88,11 +90,29 @@ def _items(cells: dict[str, str]) -> list[Item]:
     is_numbered = marker and marker.style in ("number", "named") and rest
     label = cells.get("label", "").rstrip(".)")[:20] or (marker.label if marker and is_numbered else "")
     text = prose.joined(*" ".join([cells.get("story", ""), rest if is_numbered else cells["text"]]).split("\n"))
-    answer, expression = cells.get("answer"), cells.get("expression")
+    answer, expression = (
+        None if "___" in cells.get(kind, "") else cells.get(kind) for kind in ("answer", "expression")
+    )
+    answer = cells.get(f"choice {answer}".casefold(), answer)
     if not expression and re.search(r"\(?a\).+\(?b\)|[(（]1[)）].+[(（]2[)）]", text[:2000]):
         parts = split(f"1. {text}\n" + f"Answers\n1. {answer}" * bool(answer)).items
         return [Item(part.text, part.answer, None, label and label + part.label[1:]) for part in parts]
     return [Item(text.strip(), answer or None, expression or None, label)]
+
+
+def _with_stories(body: Sequence[Row], columns: dict[str, int]) -> Iterator[tuple[Row, dict[str, str]]]:
+    """Each row and its cells by kind. A row 2 that asks nothing is the story of rows 2a and 2b."""
+    named = [{kind: row[column] for kind, column in columns.items()} for row in body]
+    labels = [re.sub(r"[\W_]", "", cells.get("label", "")) for cells in named]
+    number = story = ""
+    for row, cells, label, following in zip(body, named, labels, [*labels[1:], ""], strict=False):
+        if label.isdigit() and following in ("a", f"{label}a") and not prose.asks(cells["text"]):
+            number, story = label, cells["text"]
+        elif number and re.fullmatch("[a-h]", part := label.removeprefix(number)):
+            yield row, cells | {"story": cells.get("story") or story, "label": number + part}
+        else:
+            number = ""
+            yield row, cells
 
 
 def read_table(table: Iterable[Row]) -> Sheet:
@@ -109,8 +129,7 @@ def read_table(table: Iterable[Row]) -> Sheet:
     if body and "text" not in columns:
         raise _no_question_column(rows[start - 1])
     items, left_out = [], [" ".join(filter(None, row)) for row in rows[: max(0, start - 1)]]
-    for row in body:
-        cells = {kind: row[column] for kind, column in columns.items()}
+    for row, cells in _with_stories(body, columns):
         if start and any(row[len(rows[start - 1]) - _trailing_blanks(rows[start - 1]) :]) and _is_cut(cells["text"]):
             raise InputError(
                 f"The row “{cells['text'][:40]}…” has more cells than the header. Put quotes around its text."

@@ -112,6 +112,8 @@ class _Numbering:
             del counts[deeper]
         pattern = _value(levels[depth], f"{_W}lvlText") or ""
         counter = _counter_text(counts[depth], style)
+        if "①" <= counter <= "⑳":
+            return f"{counter} "
         if pattern.count("%") != 1 or re.fullmatch(r"%\d", pattern):  # 2.1 is a part of 2
             return f"({counter}) " if depth else f"{counter}. "
         return re.sub(r"%\d", counter, pattern) + " "

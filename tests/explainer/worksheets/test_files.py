@@ -7,6 +7,7 @@ import docx
 import openpyxl
 import pytest
 from docx.oxml import parse_xml
+from docx.oxml.ns import qn
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
@@ -47,6 +48,22 @@ def read(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_text_formats(read, name, content, encoding):
     assert read(name, content.encode(encoding)) == BOTH
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (f"序号,题目内容,参考答案\n1,{B},10", [(B, "10")]),
+        (f"Question,Option A,Option B,Answer\n{B},8,10,B", [(B, "10")]),
+        (f"Question,Working,Answer\n{B},____,____ litres", [(B, None)]),
+        (
+            f"No,Question,Answer\n1,A box has 6 eggs.,\n1a,How many are in 2?,12\nb),And in 3?,18\n2,{B},10",
+            [("A box has 6 eggs. How many are in 2?", "12"), ("A box has 6 eggs. And in 3?", "18"), (B, "10")],
+        ),
+    ],
+)
+def test_harder_tables(read, content, expected):
+    assert read("a.csv", content) == expected
 
 
 @pytest.mark.parametrize("header", ["", "Question\n"])
@@ -115,6 +132,18 @@ def test_a_table_and_parts_in_a_word_problem(read, tmp_path):
         document.add_paragraph(question, "List Number 2")
     document.save(tmp_path / "a.docx")
     assert read("a.docx") == [(f"A stall sold pens. Monday: 12; Friday: 8. {text}", None) for text in questions]
+
+
+def test_circled_numbering_in_word(tmp_path):
+    document = docx.Document()
+    for level in document.part.numbering_part.element.xpath(".//w:lvl"):
+        level.find(qn("w:numFmt")).set(qn("w:val"), "decimalEnclosedCircle")
+        level.find(qn("w:lvlText")).set(qn("w:val"), "%1")
+    document.add_paragraph("1. A box has 6 eggs.")
+    for question in ("How many are in 2?", "How many are in 3?"):
+        document.add_paragraph(question, "List Number")
+    document.save(tmp_path / "a.docx")
+    assert [item.label for item in read_file(tmp_path / "a.docx").items] == ["1(1)", "1(2)"]
 
 
 def test_words_numbering_and_equations(read, tmp_path):

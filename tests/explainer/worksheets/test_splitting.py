@@ -130,6 +130,18 @@ def test_a_key_that_does_not_fit_is_named_and_not_guessed():
         (f"1. Sam has 3 red hats and 4 blue hats.\n2. {A}", ["Sam has 3 red hats and 4 blue hats.", A]),
         (f"三年级数学练习\n姓名：____\n一、解决问题。（每题5分）\n1、{JIA[:9]}\n{JIA[9:]}\n2.{YI}", [JIA, YI]),
         (f"一、{JIA}\n二、{YI}", [JIA, YI]),
+        (f"1. {A} (2 marks)\n2. {B} [1]\n$ ........ [2]\n3.（5分）{JIA}", [A, B, JIA]),
+        (f"1. {A}\n\nChallenge: {B}", [A, B]),
+        (f"Card 1\n{A}\nCard 2\n{B}", [A, B]),
+        (f"## Problem 1: The Beach\n\n{A}\n\n## Problem 2: Jugs\n\n{B}", [A, B]),
+        (f"- Work in pencil.\n- Hand in by 9 am.\n\n1. {STORY}\n- {FIRST}\n- {SECOND}", PARTS),
+        (f"I can solve problems up to 100.\n1. {A}\n\nHow did you find this work? Easy / Hard", [A]),
+        (f"学校____ 班级____\n1. {JIA}", [JIA]),
+        (f"1 36 hens sit. 3 go. How many stay?\n2 {A}", ["36 hens sit. 3 go. How many stay?", A]),
+        (
+            f"{STORY}\n\n1. {FIRST}\n2. What does a crayon cost?\n3. {A}",
+            [PARTS[0], f"{STORY} What does a crayon cost?", A],
+        ),
         (f"① {JIA}\n② {YI}", [JIA, YI]),
         (
             "1. 一盒有24支笔。\n（1）3盒有多少支？\n（2）5盒有多少支？",
@@ -139,6 +151,29 @@ def test_a_key_that_does_not_fit_is_named_and_not_guessed():
 )
 def test_harder_layouts(sheet, expected):
     assert texts(sheet) == expected
+
+
+@pytest.mark.parametrize(
+    ("sheet", "expected"),
+    [
+        (f"1. {A}\nA. 5\nB. 19\n2. {B}\nA. 6  B. 8  C. 10\nAnswers\n1. B\n2. C", ["19", "10"]),
+        (f"1. {A}\na) 5\nb) 19\nAnswer: b", ["19"]),
+        (f"1. {A}\nSolution: 12 + 7\nAnswer: 19\n2. {B}\nAnswer: 10\nSolution: 4 × 2.5", ["19", "10"]),
+        (f"例1 {JIA}\n解：45+10=55\n55+8=63\n例2 {YI}\n解：24÷3=8\n答：8本。", ["63", "8本"]),
+        (f"一、{JIA}\n二、一盒有24支笔。\n（1）3盒有多少支？\n答案：\n一、63\n二、（1）72", ["63", "72"]),
+        (f"一、基础题\n1. {JIA}\n二、提高题\n1. {YI}\n答案：\n一、1. 63\n二、1. 8", ["63", "8"]),
+        (f"1.{JIA}\n2.{YI}\n参考答案\n1.45+18=63\n2.24÷3=8", ["63", "8"]),
+        (f"1. {A}\n2. {B}\n3. {C}\nAnswers\n1.5\n8\n2.25", ["1.5", "8", "2.25"]),
+        (f"1. {A}\nAnswers\n1. {A}\n12 + 7 = 19\n\n2", ["19"]),
+        (f"{A}\n{B}\nAnswers\n1.5\n2.5", ["1.5", "2.5"]),
+        (
+            f"1. {STORY} Ben has 2. {SECOND}\n2. {A}\nAnswers\n1. {STORY} Ben has 2. {SECOND}\n30\n2. {A} 19",
+            ["30", "19"],
+        ),
+    ],
+)
+def test_harder_answers(sheet, expected):
+    assert [item.answer for item in read_pasted(sheet).items] == expected
 
 
 def test_an_answer_beside_its_problem():
