@@ -105,6 +105,8 @@ def _without_furniture(text: str) -> tuple[list[str], list[str]]:
     running, kept, left_out = _running_lines(pages), list[str](), list[str]()
     for number, page in enumerate(pages):
         for index, line in enumerate(page):
+            if index and line == page[index - 1] and not line.strip("-–—"):
+                continue  # a run of blank lines or dashes says no more than one does
             is_at_edge = not 4 <= index < len(page) - 4
             is_running = is_at_edge and (number or index > 2) and re.sub(r"\d+", "0", line) in running
             is_wrapped = kept and kept[-1] and line[:1].islower() and not prose.is_finished(kept[-1])

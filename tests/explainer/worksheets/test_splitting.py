@@ -142,6 +142,7 @@ def test_a_key_that_does_not_fit_is_named_and_not_guessed():
             f"{STORY}\n\n1. {FIRST}\n2. What does a crayon cost?\n3. {A}",
             [PARTS[0], f"{STORY} What does a crayon cost?", A],
         ),
+        pytest.param("-\n" * 100_000 + f"\n1. {A}", [A], id="dashes"),
         (f"① {JIA}\n② {YI}", [JIA, YI]),
         (
             "1. 一盒有24支笔。\n（1）3盒有多少支？\n（2）5盒有多少支？",
