@@ -34,10 +34,11 @@ class TracedText:
                 pieces.append(match[1])
                 origins += self.origins[slice(*match.span(1))]
             else:
-                pieces.append(replacement(match) if callable(replacement) else match.expand(replacement))
+                written = replacement(match) if callable(replacement) else replacement
+                pieces.append(match.expand(written) if written is replacement and "\\" in written else written)
                 origins += [self.origin(*match.span())] * len(pieces[-1])
             done = match.end()
-        return TracedText("".join(pieces) + self.text[done:], (*origins, *self.origins[done:]))
+        return TracedText("".join(pieces) + self.text[done:], (*origins, *self.origins[done:])) if pieces else self
 
 
 _PLAIN = (

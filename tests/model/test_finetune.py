@@ -60,6 +60,17 @@ def test_it_learns_a_teachers_formula_and_switches(shelf, correction, monkeypatc
     assert [upgraded.use(name).name for name in ("tuned-1", "shipped")] == ["tuned-1", "tiny-2"]
 
 
+def test_each_language_learns_its_own_corrections(shelf, tiny_config, tiny_encoder, correction, monkeypatch, tmp_path):
+    network = Network(replace(tiny_config, guide="intersolver", language="zh"), tiny_encoder)
+    Checkpoint("tiny-zh", network).save(tmp_path / "zh")
+    chinese = Shelf(tmp_path / "zh", "zh")
+    monkeypatch.setattr(tuning, "ALLOWED_LOSS", 1)
+    monkeypatch.setattr(finetune, "shelves", lambda: [shelf, chinese])
+    Store().save(correction("每支笔3元，买5支要多少元？", "cost.total(price=3, quantity=5)"))
+    said = finetune.finetune_all(Store(), lambda *_: None, "cpu", replace(PLAN, fewest_steps=1, passes=1))
+    assert "of 1." in said and (shelf.in_use().name, chinese.in_use().name) == ("tiny", "tuned-zh-1")
+
+
 def test_a_model_that_fails_the_guard_is_not_kept(shelf, correction, monkeypatch):
     monkeypatch.setattr(tuning, "ALLOWED_LOSS", -1.1)
     Store().save(correction())

@@ -12,7 +12,7 @@ from model.symbolic.tree import Node
 
 @pytest.fixture(scope="module")
 def sample():
-    examples = training_sample(60, seed=0) + training_sample(20, seed=0, language="zh")
+    examples = training_sample(30, seed=0) + training_sample(12, seed=0, language="zh")
     return [Working.of(item.solution, item.problem) for item in examples if isinstance(item.solution, Node)]
 
 

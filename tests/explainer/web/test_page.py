@@ -76,7 +76,7 @@ def test_the_examples_are_right_and_nothing_leaves_the_computer(page, address):
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     page.goto(address)
-    labels = tomllib.loads((ASSETS / "web" / "examples.toml").read_text("utf-8"))
+    labels = tomllib.loads((ASSETS / "web" / "examples.toml").read_text("utf-8"))["en"]
     answers = ["$2.50", "4 1/2 cups", "$54", "1.5 hours", "49π ≈ 153.94 cm²", "28 m²", "7 canoes"]
     for label, answer in zip(labels, answers, strict=True):
         page.get_by_role("button", name=label, exact=True).click()
@@ -124,3 +124,14 @@ def test_the_formula_browser(page, address):
     page.locator(".map [data-formula=cost]").first.dispatch_event("click")
     expect(page.locator(".browser details[open]")).to_contain_text("unit price = total cost ÷ quantity")
     expect(page.locator(".browser details[open] ol")).to_contain_text("×")
+
+
+def test_the_teachers_side_switches_to_chinese_and_stays(page, address, pens):
+    page.goto(address)
+    page.get_by_role("link", name="中文").click()
+    expect(page.get_by_role("tab", name="公式")).to_be_visible()
+    page.goto(address)
+    page.locator("#inputs textarea").first.fill(pens)
+    page.locator("#actions .primary").click()
+    expect(page.locator(".checks")).to_contain_text("单位")
+    expect(page.locator(".steps")).to_contain_text("total cost")  # steps are in the problem's language

@@ -1,12 +1,13 @@
 import json
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
 
 from model.symbolic.labels import parse_solution
 from model.symbolic.parser import parse
-from model.tables import labelled, measures
+from model.tables import labelled, measures, runs
 from model.tables.__main__ import main
 
 LISTED = {"cost", "distance", "circle_area"}
@@ -51,8 +52,10 @@ def test_a_table_is_written_and_not_run_twice(tiny_encoder, tmp_path, monkeypatc
     rows = json.dumps([row | {"formula": ["total_cost = * total_number unit_cost", "None", "None"]}] * 12)
     formulas = "a = b * c\n" * 5 + "total_cost = unit_cost * total_number"
     monkeypatch.setattr(labelled, "read_public_file", lambda name, _: formulas if name.endswith(".txt") else rows)
+    monkeypatch.setattr(runs, "Config", partial(runs.Config, width=32, adapter_rank=4))
     out = tmp_path / "table.json"
     command = ["mawps-f", "--fold", "0", "--encoder", str(tiny_encoder), "--out", out, "--batch-size", "1"]
+    command += ["--learning-rate", "0.01"]
     assert CliRunner().invoke(main, command, catch_exceptions=False).exit_code == 0
     figures = json.loads(out.read_text())["figures"]
     assert [figures[guide]["answers"] for guide in ("none", "intersolver", "fomas")] == [100] * 3
