@@ -30,7 +30,6 @@ class Engine:
         self.failure: str | None = None
         self._warnings: dict[str, str] = {}
         self._solvers: dict[str, tuple[tuple[Path, float | None], Solver]] = {}
-        self._preparing: dict[str, threading.Thread] = {}
         self._locks = {language: threading.Lock() for language in shipped_languages()}
 
     @property
@@ -39,7 +38,7 @@ class Engine:
 
     @property
     def is_loading(self) -> bool:
-        return any(thread.is_alive() for thread in list(self._preparing.values()))
+        return any(lock.locked() and language not in self._solvers for language, lock in self._locks.items())
 
     @property
     def warning(self) -> str | None:
@@ -65,16 +64,14 @@ class Engine:
             return self._solvers[language][1]
 
     def prepare(self, text: str) -> None:
-        """Start loading the solver for this text, the first time that its language is seen."""
+        """Start loading the solver for this text, if it is not loaded yet."""
 
         def load() -> None:
             with suppress(ExplainerError):  # `failure` has it
                 self.load(language)
 
-        if (language := _language(text)) not in self._solvers:
-            thread = threading.Thread(target=load, daemon=True)
-            if self._preparing.setdefault(language, thread) is thread:
-                thread.start()
+        if (language := _language(text)) not in self._solvers and not self._locks[language].locked():
+            threading.Thread(target=load, daemon=True).start()
 
     def solver_for(self, text: str) -> Solver:
         """Chosen by the text's script."""

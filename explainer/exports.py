@@ -23,6 +23,8 @@ from explainer.wording import say, translated
 from explainer.working import Working
 from explainer.worksheets.outcome import Row
 from model.errors import InputError
+from model.symbolic.chinese.numerals import SCALES, asked_scale
+from model.symbolic.question import read_question
 
 Cell = str | float | None
 Tallies = Mapping[str, Counter[str]]
@@ -52,6 +54,9 @@ def _checking(working: Working) -> dict[str, Any]:
         "misses": [(float(value), message) for value, message in near_misses(working)],
         "remainder": remainder and [float(part) for part in remainder],
         "isPercent": working.answer.unit == "%",
+        "isInTenths": read_question(working.problem).form in ("discount", "tenths"),
+        "isInYuan": working.answer.unit == "元",
+        "scale": SCALES.get(asked_scale(working.problem.clean_text) or "", 1),
         "coinsInOne": float(100 * unit.top.size) if unit and unit.top.dimension == "money" else None,
     }
 

@@ -79,9 +79,10 @@ def finetune(store: Store, shelf: Shelf, progress: Progress, device: str = "auto
 
 
 def finetune_all(store: Store, progress: Progress, device: str = "auto", plan: Plan | None = None) -> str:
-    """Each language that has corrections, in turn. One's failed guard does not hold up the other."""
-    waiting = [shelf for shelf in shelves() if _to_learn(store, shelf)] or [Shelf()]
-    outcomes, has_failed = [], False
+    """Each language that has corrections, in turn. One's failure does not hold up the other."""
+    waiting = [shelf for shelf in shelves() if _to_learn(store, shelf) or shelf.in_use().base] or [Shelf()]
+    outcomes: list[str] = []
+    failure: ExplainerError | None = None
     for place, shelf in enumerate(waiting):
 
         def overall(doing: str, done: float, place: int = place) -> None:
@@ -89,11 +90,10 @@ def finetune_all(store: Store, progress: Progress, device: str = "auto", plan: P
 
         try:
             outcomes.append(finetune(store, shelf, overall, device, plan))
-        except GuardFailed as failure:
-            outcomes.append(str(failure))
-            has_failed = True
-    if has_failed:
-        raise GuardFailed("\n".join(outcomes))
+        except ExplainerError as error:
+            outcomes.append(str(failure := error))
+    if failure:
+        raise type(failure)("\n".join(outcomes))
     return "\n".join(outcomes)
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
@@ -15,6 +15,7 @@ from model.symbolic.answer import division_of
 from model.symbolic.answer_key import SCHOOL_PI, read_typed, value_with_pi
 from model.symbolic.arithmetic import Value, evaluate, same_value
 from model.symbolic.chinese.numerals import SCALES, asked_scale
+from model.symbolic.language import HAN
 from model.symbolic.quantities import Quantity
 from model.symbolic.question import read_question
 from model.symbolic.units import Unit
@@ -22,6 +23,13 @@ from model.symbolic.units import Unit
 MAX_CHARACTERS = 100
 _MOST_PLACES = 10
 _IN_TWO_SENSES = {"lb": "money", "oz": "volume", "°": "temperature", "m": "time", "¢": "temperature"}
+_OLD_UNITS = {  # which the table of units lacks
+    "角": (Unit.of("¥"), Fraction(1, 10)),
+    "毛": (Unit.of("¥"), Fraction(1, 10)),
+    "分": (Unit.of("¥"), Fraction(1, 100)),
+    "斤": (Unit.of("kg"), Fraction(1, 2)),
+    "亩": (Unit.of("ha"), Fraction(1, 15)),
+}
 _NEARLY = 0.015
 
 
@@ -135,7 +143,8 @@ def _read(text: str, working: Working) -> Typed | None:
         return Typed((first.value * math.pi,))
     if read_question(working.problem).form in ("discount", "tenths") and first.form == "decimal":  # 8 for 八折
         return Typed((first.value, first.value / 10))
-    if (scale := asked_scale(working.problem.clean_text)) and scale in text:  # the working is in 万
+    if (scale := asked_scale(working.problem.clean_text)) and (scale in text or re.match(f"[{HAN}]", after)):
+        # The working is in 万, and a number with a unit is in full.
         return Typed((first.value / SCALES[scale],))
     if working.answer.unit == "%":
         is_plain = first.form == "decimal" and (first.value.denominator == 1 or abs(first.value) > 10)
@@ -146,6 +155,8 @@ def _read(text: str, working: Working) -> Typed | None:
             if is_plain
             else (first.value, first.value * 100)
         )
+    if (old := _OLD_UNITS.get(after[:1])) and unit and unit.top.dimension == old[0].dimension:
+        first = replace(first, value=first.value * old[1], unit=old[0])
     value = _in_our_unit(first, unit)
     if value is None or (value != first.value and _is_among(first.value, accepted(working))):
         return Typed((first.value,), has_wrong_unit=True)

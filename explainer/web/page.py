@@ -82,8 +82,9 @@ def _blocks(shared: _Shared, language: str) -> gr.Blocks:
         return loading_view(engine, language), gr.Timer(active=not engine.ready or engine.is_loading)
 
     def load_for(text: str | None) -> gr.Timer:
-        engine.prepare(text or "")
-        return gr.Timer(active=not engine.ready or engine.is_loading)
+        if text:
+            engine.prepare(text)
+        return gr.Timer(active=True)  # its next tick shows the state, and stops it
 
     def edit(click: gr.EventData) -> Updates:
         opened = {tabs: gr.Tabs(selected="explain"), key: ""}

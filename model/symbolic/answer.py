@@ -1,5 +1,6 @@
 """A tree's answer: its value, its unit, and its text in the form that the problem asks for."""
 
+import math
 import re
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,7 +14,7 @@ from model.symbolic.chinese.asking import in_tenths
 from model.symbolic.measures import Measure, Measures
 from model.symbolic.quantities import Problem
 from model.symbolic.question import Rounding, read_question
-from model.symbolic.tree import Node
+from model.symbolic.tree import Node, operation
 
 _TENTHS = {"discount": "折", "tenths": "成"}
 
@@ -144,7 +145,8 @@ def answer_of(measures: Measures) -> Answer:
 
     digits, nearly = exact_digits(tree, measure), amounts.decimal(amounts.approximate(value))
     if question.rounding and (size := _step_size(question.rounding, measure)):
-        rounded = amounts.round_half_up(value, size)
+        way = question.rounding.direction
+        rounded = way * math.ceil(way * Fraction(value) / size) * size if way else amounts.round_half_up(value, size)
         if rounded != value:
             after = amounts.decimal(rounded, places=len(amounts.decimal(size).partition(".")[2]))
             shown = amounts.decimal(Fraction(int(Fraction(value) * 1000 / size)) * size / 1000)
@@ -158,6 +160,9 @@ def answer_of(measures: Measures) -> Answer:
             )
             return Answer(rounded, str(rounded), unit, f"≈ {written(after)}", step)
 
+    if question.form == "ratio" and tree.variant == "scale.scale" and measure.language == "zh" and value:
+        tree = operation("/", *reversed(tree.children))  # 比例尺 is drawing : actual
+        value = evaluate(tree)
     exact = str(value if isinstance(value, Fraction) else sympy.expand(to_sympy(tree)))
     if isinstance(value, Fraction) and (
         form := _form_step(tree, value, question.form, digits or exact, measure.language)

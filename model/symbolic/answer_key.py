@@ -88,7 +88,7 @@ class AnswerKey:
         fits = [self._fit(evaluate(tree))]
         if read_question(problem).form in ("discount", "tenths"):  # 8 for 八折
             fits.append(self._fit(10 * evaluate(tree)))
-        if read_question(problem).rounding:
+        if read_question(problem).rounding or tree.variant == "scale.scale":
             fits.append(self._fit(answer_of(Measures(tree, problem)).value))
         if (scale := asked_scale(problem.clean_text)) and scale in self.text:  # 3.5万, where the working is in 万
             fits.append(self._fit(evaluate(tree) * SCALES[scale]))

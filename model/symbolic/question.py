@@ -49,6 +49,7 @@ class Rounding:
     wording: str  # "the nearest tenth"
     step: Fraction = Fraction(1)
     unit: Unit | None = None  # of the step, as in "the nearest cent"
+    direction: int = 0  # 1 always up, -1 always down
 
 
 @dataclass(frozen=True)
@@ -106,9 +107,11 @@ def _in_chinese(problem: Problem) -> Question:
     text = " ".join([sentence for sentence in sentences if re.search(asking.ASKS, sentence)] or sentences[-1:])
     # The story may share the question's sentence, so only its last clauses count.
     asked = "，".join(clause for clause in re.split("[，,;]", text) if re.search(asking.ASKS, clause))
-    form = next((form for form, pattern in asking.FORMS.items() if re.search(pattern, asked)), None)
-    rounding = asking.rounding_in(problem.clean_text)
-    return Question(asked or text, *asking.asked_measure(asked), form, Rounding(*rounding) if rounding else None)
+    told = "，".join([*re.findall(r"(?:用|[化写]成)[^，。]{1,3}数", problem.clean_text), asked])
+    form = next((form for form, pattern in asking.FORMS.items() if re.search(pattern, told)), None)
+    found = asking.rounding_in(problem.clean_text)
+    rounding = Rounding(found[0], found[1], direction=found[2]) if found else None
+    return Question(asked or text, *asking.asked_measure(asked), form, rounding)
 
 
 @lru_cache(maxsize=64)

@@ -30,7 +30,7 @@ def _solved(solver: Solver, examples: Sequence[Example | None]) -> list[tuple[No
     def judged(example: Example | None) -> tuple[Node | None, bool]:
         if not (example and (tree := trees[example.id])) or example.answer is None:
             return None, False
-        return tree, same_value(evaluate(tree), example.answer, _TOLERANCE)
+        return measures.as_a_share(tree, example.problem), same_value(evaluate(tree), example.answer, _TOLERANCE)
 
     return [*map(judged, examples)]
 
@@ -76,6 +76,7 @@ def fomas_figures(runs: Sequence[Figures]) -> Figures:
     return {
         "problems": len(outcomes),
         "answers": percent(outcomes.count("1"), len(outcomes)),
+        "selection_trees": counts["trees"],
         "selection_accuracy": percent(counts["nodes"] - counts["wrong"], counts["nodes"]),
         "selection_precision": percent(counts["found"], counts["named"]),
         "selection_recall": percent(counts["found"], counts["labelled"]),

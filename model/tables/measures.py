@@ -1,6 +1,7 @@
 """The papers' measures, for one problem at a time. docs/tables.md says where they differ from the papers' own."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -8,6 +9,8 @@ from dataclasses import replace
 
 from model.ranking import Beam
 from model.symbolic.arithmetic import UndefinedValue, evaluate
+from model.symbolic.chinese.reading import ASKS_PERCENT
+from model.symbolic.quantities import Problem
 from model.symbolic.tree import COMMUTATIVE, Node, chain, number, solution_key
 
 
@@ -24,12 +27,18 @@ def likeliest(beam: Beam) -> Node | None:
     return trees[max(chances, key=chances.__getitem__)] if trees else None
 
 
+def as_a_share(tree: Node, problem: Problem) -> Node:
+    """Without our last step for "what percent", which the Chinese data sets do not have."""
+    is_scaled = (
+        problem.language == "zh" and tree.op == "*" and (tree.children[1].value, tree.children[1].span) == (100, None)
+    )
+    return tree.children[0] if is_scaled and re.search(ASKS_PERCENT, problem.clean_text) else tree
+
+
 def in_their_terms(tree: Node) -> Node:
-    """Without our last step for "what percent", with π as its value and r² as r × r."""
+    """With π as its value and r² as r × r."""
     if not tree.children:
         return number(tree.value.limit_denominator(10**6))
-    if tree.variant == "as_percent.percent":
-        return in_their_terms(tree.arguments()["fraction"])
     children = tuple(map(in_their_terms, tree.children))
     if tree.op == "^" and children[1].value in (2, 3):
         product = chain("*", [children[0]] * int(children[1].value))

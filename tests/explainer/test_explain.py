@@ -28,7 +28,8 @@ def test_pasted_text_gives_the_same_result(pens):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("How tall is the tree?", "No quantities"), ("小明有5个苹果，吃了2个，还剩几个？", "English")]
+    ("text", "cause"),
+    [("How tall is the tree?", "No quantities"), ("У Маши было 5 яблок, и она съела 2. Сколько осталось?", "English")],
 )
 def test_unsolved_text_says_why(text, cause):
     record = explain(text)

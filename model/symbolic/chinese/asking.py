@@ -22,7 +22,7 @@ FORMS: dict[AskedForm, str] = {
 }
 _DIGITS = "一二三四"
 _PLACES = {"千分位": -3, "百分位": -2, "十分位": -1, "个位": 0, "整数": 0, "十位": 1, "整十": 1, "百位": 2, "整百": 2}
-_MEASURE_WORD = re.compile(rf"多?({MEASURE_WORDS}|万|亿)")
+_MEASURE_WORD = re.compile(rf"多?({MEASURE_WORDS}|万|亿)(?!粉|积|金|民币|包(?<=面包))")
 
 
 def measure_word_at(text: str, start: int) -> str | None:
@@ -39,18 +39,21 @@ def asked_measure(question: str) -> tuple[Unit | None, str | None]:
     return unit, None if unit else measure_word_at(question, ends[-1])
 
 
-def rounding_in(text: str) -> tuple[str, Fraction] | None:
-    """Its wording, and the size of its step."""
+def rounding_in(text: str) -> tuple[str, Fraction, int] | None:
+    """Its wording, the size of its step, and its direction. What is needed "at least" is rounded up."""
     if found := re.search(r"(?:保留|精确到)([一二两三四1-4])位小数", text):
         places = int(found[1]) if found[1].isdigit() else _DIGITS.index(found[1].replace("两", "二")) + 1
-        return found[0], Fraction(1, 10**places)
-    if found := re.search(r"精确到(0\.0{0,5}1)(?!\d)", text):
-        return found[0], Fraction(found[1])
-    found = re.search(rf"(?:保留|精确)到?({'|'.join(_PLACES)})", text)
-    # Material "at least" needed is rounded up, not to the nearest.
-    if found and not re.search("至少|进一法|去尾法", text):
-        return found[0], Fraction(10) ** _PLACES[found[1]]
-    return None
+        step = Fraction(1, 10**places)
+    elif found := re.search(r"精确到(0\.0{0,5}1)(?!\d)", text):
+        step = Fraction(found[1])
+    elif found := re.search(rf"(?:保留|精确)到?({'|'.join(_PLACES)})数?", text):
+        step = Fraction(10) ** _PLACES[found[1]]
+    else:
+        return None
+    for method, cue, direction in (("进一法", "至少", 1), ("去尾法", "最多", -1)):
+        if method in text or (cue in text and step >= 1 and "四舍五入" not in text):
+            return f"用{method}{found[0]}", step, direction
+    return found[0], step, 0
 
 
 def in_tenths(rate: Fraction, word: str) -> str | None:

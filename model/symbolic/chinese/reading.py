@@ -10,7 +10,8 @@ from model.symbolic.units import CURRENCY_SIGNS, Unit, chinese_words, read_unit
 
 ASKS_PERCENT = (
     r"百分之(?:几|多少|___)|(?:多少|几|___)%|百分[数比]"
-    r"|(?:(?<![效速概频功斜周分])率|浓度)[^，。,.?]{0,5}(?:多少|___|[。.?]?$)"
+    r"|(?:(?<![效速概频功斜周分])率|浓度)[^，。,.?几多_]{0,5}(?:多少|___|[。.?]?$)"
+    rf"(?![{HAN}](?<!呢))"  # 按95%的成活率要栽多少棵 asks for trees
 )
 
 _SYMBOLS = chinese_words()

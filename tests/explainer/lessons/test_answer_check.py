@@ -1,6 +1,9 @@
 import pytest
 
+from explainer.exports import offline
 from explainer.lessons.answer_check import check
+from explainer.worksheets.outcome import Outcome, Row
+from explainer.worksheets.sheet import Item
 
 PROBLEMS = {
     "pens": (
@@ -83,3 +86,35 @@ def test_a_slip_is_named(working, problem, answer, said):
 @pytest.mark.parametrize("answer", ["", "lots", "2.5 or 3", "10 - 7.5", "9" * 200, "9^9^9", "1/0", "<b>"])
 def test_what_is_not_one_number_is_not_judged(working, answer):
     assert check(answer, working(*PROBLEMS["pens"])).kind == "unread"
+
+
+@pytest.mark.parametrize(
+    ("text", "solution", "right", "wrong"),
+    [
+        ("4支笔2元，每支多少元？", "cost.price(total=2, quantity=4)", ["0.5", "5角", "0.5元"], ["5元", "0.5角"]),
+        (
+            "去年1.5万元，今年多2万元，今年多少万元？",
+            "add_to.end(start=1.5, added=2)",
+            ["3.5", "3.5万", "35000元"],
+            ["3.5元"],
+        ),
+        ("原价80元，现价64元，打了几折？", "sale_rate.rate(sale=64, price=80)", ["八折", "8", "80%"], ["二折"]),
+        (
+            "实际6000厘米，图上4厘米，比例尺是多少？",
+            "scale.scale(actual=6000, drawing=4)",
+            ["1:1500", "1∶1500"],
+            ["1:15"],
+        ),
+    ],
+)
+def test_chinese_answers_online_and_offline(working, page, text, solution, right, wrong):
+    kinds = [check(typed, working(text, solution)).kind for typed in right + wrong]
+    assert kinds == ["right"] * len(right) + ["wrong"] * len(wrong)
+    row = Row(1, 1, Item(text), Outcome("zh-1", "confident", 1, None, "model", working(text, solution)))
+    page.set_content(offline("", [row]))
+    for typed in right + wrong:
+        page.locator("input").fill(typed)
+        page.keyboard.press("Enter")
+        assert (
+            page.get_by_role("status").get_attribute("class") == f"verdict {'right' if typed in right else 'wrong'}"
+        ), typed

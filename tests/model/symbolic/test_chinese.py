@@ -61,6 +61,13 @@ def test_any_whole_number_in_characters(value):
         ("原价80元，现价68元，打了几折？", "sale_rate.rate(sale=68, price=80)", "八五折"),
         ("女生15人，全班40人，女生占几分之几？", "fraction_of.fraction(part=15, whole=40)", "3/8"),
         ("3支笔10元，每支多少元？（得数保留两位小数）", "cost.price(total=10, quantity=3)", "≈ 3.33元"),
+        ("要成活380棵树，按95%的成活率要栽多少棵？", "percent_of.whole(part=380, rate=95%)", "400棵"),
+        ("500千克小麦，出粉率85%，能磨多少面粉？", "percent_of.part(whole=500, rate=85%)", "425千克"),
+        ("200个座位坐了150人，上座率是几成？", "percent_of.rate(part=150, whole=200)", "七成五"),
+        ("实际6000厘米，图上4厘米，比例尺是多少？", "scale.scale(actual=6000, drawing=4)", "1 : 1500"),
+        ("2米绳子平均分成3段，每段多少米？（用分数表示）", "equal_groups.size(total=2, groups=3)", "2/3米"),
+        ("每个用布2.1米，11个至少用多少米？（得数保留整数）", "equal_groups.total(groups=11, size=2.1)", "≈ 24米"),
+        ("每套用布2.5米，19米最多做几套？（得数保留整数）", "equal_groups.groups(total=19, size=2.5)", "≈ 7套"),
         ("棱长2分米的水箱能装多少升水？", "cube_volume.volume(edge=2)", "8升"),
     ],
 )
