@@ -22,7 +22,7 @@ from model.tables.measures import chance_of_such_a_gap
 from model.tables.runs import Budget, Table, as_in_the_papers, mawps_f_run, trained
 
 _GUIDES = ("none", "intersolver", "fomas")
-_ENGLISH = Budget("FacebookAI/roberta-base", passes=4)
+_ENGLISH = Budget("FacebookAI/roberta-base", passes=3)
 _CHINESE = Budget(ENCODERS["zh"], passes=10, batch_size=24)
 Command = Callable[..., None]
 

@@ -54,7 +54,19 @@ def test_a_table_is_written_and_not_run_twice(tiny_encoder, tmp_path, monkeypatc
     monkeypatch.setattr(labelled, "read_public_file", lambda name, _: formulas if name.endswith(".txt") else rows)
     monkeypatch.setattr(runs, "Config", partial(runs.Config, width=32, adapter_rank=4))
     out = tmp_path / "table.json"
-    command = ["mawps-f", "--fold", "0", "--encoder", str(tiny_encoder), "--out", out, "--batch-size", "1"]
+    command = [
+        "mawps-f",
+        "--fold",
+        "0",
+        "--encoder",
+        str(tiny_encoder),
+        "--out",
+        out,
+        "--batch-size",
+        "1",
+        "--passes",
+        "4",
+    ]
     command += ["--learning-rate", "0.01"]
     assert CliRunner().invoke(main, command, catch_exceptions=False).exit_code == 0
     figures = json.loads(out.read_text())["figures"]
