@@ -90,7 +90,7 @@ def with_key(items: Sequence[Item], key: str, sections: Collection[str] = ()) ->
     """
     # "1.5" is answer 1, and not a decimal, only if every problem's number starts a line in that way.
     numbers = {re.split(r"\D", item.label)[0] for item in items}
-    is_numbered = "1．" in key[:10] or len(numbers) > 1 and numbers <= set(re.findall(r"(?m)^[ \t]*(\d+)[.．]", key))
+    is_numbered = "1．" in key[:10] or (len(numbers) > 1 and numbers <= set(re.findall(r"(?m)^[ \t]*(\d+)[.．]", key)))
     entries = _entries(key, sections, is_numbered)
     if len(entries) == 1 and not entries[0][0]:
         entries = [("", answer) for answer in re.split(", |[;，；]", entries[0][1])]
