@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 from itertools import groupby
 
 from explainer.cards import Card, card_of
@@ -37,7 +36,6 @@ def _examples(language: str) -> dict[str, Working]:
     return {variant: working for variant, (_, working) in best.items()}
 
 
-@cache
 def entries(language: str) -> list[Entry]:
     examples, places, found = _examples(language), read_map(CHECKPOINTS / language), []
     for formula, group in groupby(catalogue(language).values(), key=lambda variant: variant.formula):

@@ -12,6 +12,7 @@ from model.symbolic.measures import Measures
 from model.symbolic.nouns import is_indivisible
 from model.symbolic.question import read_question
 from model.symbolic.tree import Node
+from model.symbolic.units import Unit
 
 _PHYSICAL = ("money", "length", "area", "volume", "mass", "time", "speed", "angle")
 _OTHER_SENSE = {"pounds": "money", "ounces": "volume"}
@@ -56,14 +57,18 @@ def check_formulas(tree: Node) -> Check:
     return Check("formulas", "passed", "Each step follows its formula.")
 
 
+def _is_one_volume(first: Unit, second: Unit) -> bool:
+    """A litre is a cubic decimetre."""
+    return first.top.dimension == "volume" and first.top.size == second.top.size
+
+
 def _unit_fault(measures: Measures) -> str | None:
     steps = measures.tree.steps()
     converted = {inner for step in steps if variant_of(step).formula.id == "conversion" for inner in step.steps()}
     for clash in measures.clashes:
         if clash.first.dimension != clash.second.dimension:
             return f"It treats {clash.first.text()} and {clash.second.text()} as the same kind of amount."
-        is_one_size = clash.first.top.size == clash.second.top.size and clash.first.top.dimension == "volume"
-        if not is_one_size and (clash.step not in converted or clash.step.op in "+-"):
+        if not _is_one_volume(clash.first, clash.second) and (clash.step not in converted or clash.step.op in "+-"):
             return f"It mixes {clash.first.text()} and {clash.second.text()} without converting."
     for step in steps:
         variant = variant_of(step)
@@ -80,7 +85,7 @@ def _unit_fault(measures: Measures) -> str | None:
                     return f"It uses {unit.text()} as the {variant.name_of(key)}."
     asked, found = read_question(measures.problem).unit, measures.worked_out.unit
     if asked and found and asked.top != found.top and asked.top.dimension == found.top.dimension:
-        if asked.top.dimension == "volume" and asked.top.size == found.top.size:  # a litre is a cubic decimetre
+        if _is_one_volume(asked, found):
             return None
         return f"The question asks for {asked.text()}, but this works out {found.text()}."
     return None

@@ -98,12 +98,8 @@ def _asked_unit(text: str) -> Unit | None:
     return None
 
 
-def sentences_of(clean_text: str) -> list[str]:
-    return [*filter(None, re.split(rf"(?<=[.?!]) |(?<=。)|(?<=[.?!])(?=[{HAN}(])", clean_text))] or [""]
-
-
 def _in_chinese(problem: Problem) -> Question:
-    sentences = sentences_of(problem.clean_text)
+    sentences = [*filter(None, re.split(rf"(?<=[.?!]) |(?<=。)|(?<=[.?!])(?=[{HAN}(])", problem.clean_text))]
     text = " ".join([sentence for sentence in sentences if re.search(asking.ASKS, sentence)] or sentences[-1:])
     # The story may share the question's sentence, so only its last clauses count.
     asked = "，".join(clause for clause in re.split("[，,;]", text) if re.search(asking.ASKS, clause))
@@ -118,7 +114,7 @@ def _in_chinese(problem: Problem) -> Question:
 def read_question(problem: Problem) -> Question:
     if problem.language == "zh":
         return _in_chinese(problem)
-    sentences = sentences_of(problem.clean_text)
+    sentences = re.split(r"(?<=[.?!]) ", problem.clean_text)
     text = " ".join([sentence for sentence in sentences if re.search(_ASKS, sentence)] or sentences[-1:])
     form = next((form for form, pattern in _FORMS.items() if re.search(pattern, text)), None)
     counted = re.search(r"\b(?:how many|(?:the|total|average|mean) number of)(?= )|___", text)

@@ -43,10 +43,10 @@ def listed_formulas(data_set: str) -> set[str]:
 class _FormulaList:
     """FOMAS's labels are variants. Each belongs to the formula of the list with the same concepts."""
 
-    def __init__(self, data_set: str, data_dir: Path, unlabelled: tuple[str, ...]) -> None:
+    def __init__(self, data_set: str, data_dir: Path) -> None:
         lines = read_public_file(f"{data_set}/formula.txt", data_dir).strip().splitlines()
         self._concepts = [self._concepts_in(line) for line in lines]
-        self._formulas, self._unlabelled = formulas_by_label(data_set), unlabelled
+        self._formulas = formulas_by_label(data_set)
 
     @staticmethod
     def _concepts_in(formula: str) -> set[str]:
@@ -54,7 +54,7 @@ class _FormulaList:
 
     def _covering(self, label: str) -> tuple[str, ...]:
         if label == "None":
-            return self._unlabelled
+            return PLAIN
         own = self._concepts_in(label)
         likeness = [len(own & other) / len(own | other) for other in self._concepts]
         return tuple(self._formulas[likeness.index(max(likeness)) + 1])
@@ -76,7 +76,7 @@ class _FormulaList:
 
 def mawps_f(fold: int, split: str, data_dir: Path) -> Iterator[Labelled]:
     """`split` is `train`, or `dev` for the test fold."""
-    formulas = _FormulaList("mawps_f", data_dir, PLAIN)
+    formulas = _FormulaList("mawps_f", data_dir)
     for place, row in enumerate(json.loads(read_public_file(f"mawps_f/fold{fold}/{split}.json", data_dir))):
         problem, tree = read_problem(row["question"]), formulas.tree(row["equation"].split(), row["formula"])
         try:
@@ -99,7 +99,7 @@ def _chinese(row: dict[str, Any], source: str, tree: Node | None) -> Example | N
 
 
 def math23k_f(data_dir: Path, name: str = "math23k_f/test23k_processed.json") -> Iterator[Labelled]:
-    formulas = _FormulaList("math23k_f", data_dir, PLAIN)
+    formulas = _FormulaList("math23k_f", data_dir)
     for row in _rows(name, data_dir):
         numbers = {f"temp_{chr(ord('a') + place)}": str(value) for place, value in enumerate(row["num_list"])}
         prefix = [(numbers | {"PI": "3.14"}).get(symbol, symbol) for symbol in row["target_norm_prefix_template"]]
