@@ -7,6 +7,7 @@ import re
 import zipfile
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -35,10 +36,14 @@ def tree_of(equation: str) -> Node | None:
     return solved_side(equation.replace("{", "[").replace("}", "]").replace("*100%", ""))
 
 
-def _in_full(leaf: Node, problem: Problem) -> Node:
+def in_full(tree: Node, problem: Problem) -> Node:
     """The data sets write 28 for 28万."""
-    scaled = (replace(leaf, value=leaf.value * scale) for scale in (1, 10**4, 10**8))
-    return next((item for item in scaled if readings_of(item, problem)), leaf)
+
+    def scaled(leaf: Node) -> Node:
+        sizes = (replace(leaf, value=leaf.value * scale) for scale in (1, 10**4, 10**8))
+        return next((item for item in sizes if readings_of(item, problem)), leaf)
+
+    return tree.map_leaves(scaled) if re.search("[万亿]", problem.text) else tree
 
 
 def converted(example_id: str, text: str, tree: Node | None) -> Iterator[Example]:
@@ -52,9 +57,7 @@ def converted(example_id: str, text: str, tree: Node | None) -> Iterator[Example
     if re.search(ASKS_PERCENT, problem.clean_text):
         tree = replace(operation("*", tree, number(100)), formulas=("as_percent",))
     answer = float(evaluate(tree))
-    if re.search("[万亿]", text):
-        tree = tree.map_leaves(lambda leaf: _in_full(leaf, problem))
-    yield example_of(example_id, problem, tree, answer)
+    yield example_of(example_id, problem, in_full(tree, problem), answer)
 
 
 def _rows(name: str, data_dir: Path) -> list[dict[str, Any]]:
@@ -90,7 +93,8 @@ def math23k_validation(data_dir: Path) -> Iterator[Example]:
 
 def interpreted(node: Mapping[str, Any], numbers: list[str], formulas: Mapping[int, list[str]]) -> Node | None:
     if not node["left"]:
-        return tree_of(numbers[int(node["op"][1:])] if node["op"].startswith("N") else node["op"])
+        leaf = tree_of(numbers[int(node["op"][1:])] if node["op"].startswith("N") else node["op"])
+        return number(Fraction(evaluate(leaf))) if leaf and leaf.children else leaf  # (1/5) is one number, not a step
     left, right = (interpreted(node[side], numbers, formulas) for side in ("left", "right"))
     allowed = tuple(formulas.get(node["logic"], ()))
     return replace(operation(node["op"], left, right), formulas=allowed) if left and right else None

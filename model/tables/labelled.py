@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -98,6 +98,10 @@ def _chinese(row: dict[str, Any], source: str, tree: Node | None) -> Example | N
         return None
 
 
+def _as_read(trees: Iterable[Node | None], example: Example | None) -> tuple[Node, ...]:
+    return tuple(chinese.in_full(tree, example.problem) if example else tree for tree in trees if tree)
+
+
 def math23k_f(data_dir: Path, name: str = "math23k_f/test23k_processed.json") -> Iterator[Labelled]:
     formulas = _FormulaList("math23k_f", data_dir)
     for row in _rows(name, data_dir):
@@ -105,7 +109,7 @@ def math23k_f(data_dir: Path, name: str = "math23k_f/test23k_processed.json") ->
         prefix = [(numbers | {"PI": "3.14"}).get(symbol, symbol) for symbol in row["target_norm_prefix_template"]]
         tree = formulas.tree(prefix, row["formula"])
         example = _chinese(row, "math23k_f", tree) or _chinese(row, "math23k_f", chinese.tree_of(row["equation"]))
-        yield Labelled(example, (tree,) if tree else ())
+        yield Labelled(example, _as_read([tree], example))
 
 
 def intermwp(data_dir: Path, name: str = "intermwp/test_full.json") -> Iterator[Labelled]:
@@ -115,4 +119,5 @@ def intermwp(data_dir: Path, name: str = "intermwp/test_full.json") -> Iterator[
         trees = tuple(filter(None, (chinese.interpreted(item, row["nums"].split(), formulas) for item in written)))
         labels = [int(label) for label in re.findall(r'"logic": (\d+)', json.dumps(written[0]))]
         categories = tuple(category for category, ids in CATEGORIES.items() if any(label in ids for label in labels))
-        yield Labelled(_chinese(row, "intermwp", trees[0] if trees else None), trees, categories)
+        example = _chinese(row, "intermwp", trees[0] if trees else None)
+        yield Labelled(example, _as_read(trees, example), categories)

@@ -42,6 +42,18 @@ def test_logic_needs_an_accepted_solution_and_takes_the_best():
     assert measures.logic_share([parse("10 - 2 - 2 - 2")], OURS, LISTED) is None
 
 
+def test_intermwps_numbers_are_read_as_ours(monkeypatch):
+    def node(op, left=None, right=None):
+        return {"op": op, "logic": 0, "left": left, "right": right}
+
+    row = {"id": 1, "original_text": "厂里有25万元，用去(1/5)，用去多少万元？", "nums": "25 (1/5)"}
+    rows = json.dumps([row | {"interpretation": node("*", node("N0"), node("N1"))}])
+    monkeypatch.setattr(labelled, "read_public_file", lambda *_: rows)
+    (item,) = labelled.intermwp(None)
+    assert len(item.solutions[0].leaves()) == 2
+    assert measures.logic_share(item.solutions, item.example.solution, LISTED) == 1
+
+
 def test_the_paired_test():
     assert measures.chance_of_such_a_gap("1111110", "0000000") == 2 / 64
     assert measures.chance_of_such_a_gap("10", "01") == 1
