@@ -32,13 +32,14 @@ def main() -> None:
 @click.option("--host", default="127.0.0.1", help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=7860, help="0 picks a free one.")
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
+@click.option("--root-path", default="", help="The path prefix that a reverse proxy strips, such as /maths.")
 @device_option
-def serve(host: str, port: int, no_browser: bool, device: str) -> None:
+def serve(host: str, port: int, no_browser: bool, device: str, root_path: str = "") -> None:
     """Start the app."""
     from explainer.web import server
 
     with plain_errors():
-        server.serve(host, port, not no_browser, device)
+        server.serve(host, port, not no_browser, device, root_path)
 
 
 def _as_text(record: dict[str, Any]) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from explainer.relabelling import relabelled
 from explainer.steps import Step, steps_of
@@ -13,7 +14,6 @@ from model.doubts import NO_ANSWER_MESSAGES, why_unreadable
 from model.errors import InputError
 from model.ranking import Candidate
 from model.result import Result
-from model.solver import Solver
 from model.symbolic.answer_key import AnswerKey
 from model.symbolic.arithmetic import UndefinedValue, evaluate
 from model.symbolic.binding import bind, unexplained_numbers
@@ -27,6 +27,9 @@ from model.symbolic.parser import parse
 from model.symbolic.printing import leaf_text, to_text
 from model.symbolic.quantities import read_problem
 from model.symbolic.tree import Node
+
+if TYPE_CHECKING:
+    from model.solver import Solver
 
 
 @dataclass(frozen=True)

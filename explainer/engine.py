@@ -18,9 +18,22 @@ if TYPE_CHECKING:
     from model.solver import Solver
 
 
-def _language(text: str) -> str:
+def language_for(text: str) -> str:
     language = language_of(text[:5000])
     return language if language in shipped_languages() else "en"
+
+
+def refuse_bad_input(text: str, answer: str | float | Fraction | None = None, expression: str | None = None) -> None:
+    """Raises what solving would raise for input past a limit, with no wait for the model."""
+    from model.symbolic.answer_key import AnswerKey
+    from model.symbolic.parser import parse
+    from model.symbolic.quantities import read_problem
+
+    read_problem(text)
+    if answer is not None and str(answer).strip():
+        AnswerKey.read(answer)
+    if expression and expression.strip():
+        parse(expression)
 
 
 class Engine:
@@ -39,6 +52,11 @@ class Engine:
     @property
     def is_loading(self) -> bool:
         return any(lock.locked() and language not in self._solvers for language, lock in self._locks.items())
+
+    @property
+    def device_in_use(self) -> str | None:
+        """Known once a model is loaded."""
+        return next((solver.device_name for _, solver in list(self._solvers.values())), None)
 
     @property
     def warning(self) -> str | None:
@@ -70,12 +88,12 @@ class Engine:
             with suppress(ExplainerError):  # `failure` has it
                 self.load(language)
 
-        if (language := _language(text)) not in self._solvers and not self._locks[language].locked():
+        if (language := language_for(text)) not in self._solvers and not self._locks[language].locked():
             threading.Thread(target=load, daemon=True).start()
 
     def solver_for(self, text: str) -> Solver:
         """Chosen by the text's script."""
-        return self.load(_language(text))
+        return self.load(language_for(text))
 
     def _load(self, folder: Path, shelf: Shelf) -> Solver:
         from model.solver import Solver  # torch takes seconds to import, and `--help` must not wait
@@ -98,7 +116,7 @@ class Engine:
         for text in texts:
             with suppress(InputError):
                 problem = read_problem(text)
-                problems.setdefault(_language(text), []).append(problem)
+                problems.setdefault(language_for(text), []).append(problem)
         for language, batch in problems.items():
             self.load(language).read_ahead(batch)
 
@@ -112,6 +130,7 @@ class Engine:
         """Stored data that cannot be read is named in the result's message, and the solving goes on without it."""
         from model.corrections.store import Store
 
+        refuse_bad_input(text, answer, expression)
         solver, corrections = self.solver_for(text), []
         warnings = [self.warning] if self.warning else []
         try:

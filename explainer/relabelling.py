@@ -1,14 +1,19 @@
 """The formulas that fit a step, and the tree with one of them put in its place."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from model.solver import Solver
 from model.symbolic.catalogue import Variant, variant_of
 from model.symbolic.matching import Fit, fitting_among, fitting_variants
 from model.symbolic.quantities import Problem
 from model.symbolic.tree import Node, solution_key
+
+if TYPE_CHECKING:
+    from model.solver import Solver
 
 _LABELLINGS_WEIGHED = 200
 

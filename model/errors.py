@@ -15,3 +15,7 @@ class StorageError(ExplainerError):
 
 class DownloadError(ExplainerError):
     """An encoder or a data set could not be fetched."""
+
+
+class DeviceError(ExplainerError):
+    """The GPU ran out of memory."""

@@ -1,8 +1,11 @@
-"""Chooses the device and the number type."""
+"""Chooses the device and the number type, and explains a device that is full."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
-from model.errors import InputError
+from model.errors import DeviceError, InputError
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -19,3 +22,28 @@ def bfloat16_is_faster(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def int8_is_faster(device: torch.device) -> bool:
+    """PyTorch's integer product is quick only with AVX-512 VNNI."""
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+
+
+def device_name(device: torch.device) -> str:
+    if device.type == "cuda":
+        return f"GPU ({torch.cuda.get_device_name(device)})"
+    return "GPU (Apple Metal)" if device.type == "mps" else "CPU"
+
+
+@contextmanager
+def gpu_memory_explained() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        # Only CUDA's allocator has an error type for this. Metal and the CUDA driver just say so.
+        if not (isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error)):
+            raise
+        raise DeviceError(
+            "The GPU has run out of memory. Close other programs that use it, or start again with --device cpu. "
+            "In training, a smaller --batch-size also helps."
+        ) from error

@@ -1,5 +1,6 @@
 """Muon (Jordan et al. 2024) for the weight matrices, and AdamW for the rest."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,13 +13,15 @@ _WEIGHT_DECAY = 0.01
 
 
 def orthogonalised(matrix: Tensor) -> Tensor:
-    """The matrix with its singular values near 1, by five Newton-Schulz steps."""
-    is_tall = matrix.shape[0] > matrix.shape[1]
-    wide = (matrix.T if is_tall else matrix) / (matrix.norm() + 1e-12)
+    """The matrix, or each of a stack, with its singular values near 1, by five Newton-Schulz steps."""
+    is_tall = matrix.shape[-2] > matrix.shape[-1]
+    wide = (matrix.mT if is_tall else matrix) / (matrix.norm(dim=(-2, -1), keepdim=True) + 1e-12)
     for _ in range(5):
-        gram = wide @ wide.T
-        wide = torch.addmm(wide, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), wide, beta=3.4445)
-    return wide.T if is_tall else wide
+        gram = wide @ wide.mT
+        polynomial = (gram @ gram).mul_(2.0315).sub_(gram, alpha=4.775)
+        polynomial.diagonal(dim1=-2, dim2=-1).add_(3.4445)
+        wide = polynomial @ wide
+    return wide.mT if is_tall else wide
 
 
 class Muon(torch.optim.Optimizer):
@@ -30,15 +33,18 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         (group,) = self.param_groups
+        by_shape: dict[torch.Size, dict[Tensor, Tensor]] = defaultdict(dict)  # many small adapters, as one stack
         for matrix in group["params"]:
             if matrix.grad is None:
                 continue
             if not (state := self.state[matrix]):
                 state["momentum"] = torch.zeros_like(matrix)
             momentum = state["momentum"].lerp_(matrix.grad, 1 - _MOMENTUM)
-            update = orthogonalised(matrix.grad.lerp(momentum, _MOMENTUM))
-            matrix.mul_(1 - group["lr"] * _WEIGHT_DECAY)
-            matrix.add_(update, alpha=-group["lr"] * _ADAM_STEP_SIZE * max(matrix.shape) ** 0.5)
+            by_shape[matrix.shape][matrix] = matrix.grad.lerp(momentum, _MOMENTUM)
+        for shape, directions in by_shape.items():
+            for matrix, update in zip(directions, orthogonalised(torch.stack([*directions.values()])), strict=True):
+                matrix.mul_(1 - group["lr"] * _WEIGHT_DECAY)
+                matrix.add_(update, alpha=-group["lr"] * _ADAM_STEP_SIZE * max(shape) ** 0.5)
 
 
 def optimisers_for(network: nn.Module, learning_rate: float) -> list[torch.optim.Optimizer]:

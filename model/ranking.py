@@ -1,9 +1,11 @@
 """Turns the beam's labelled trees into distinct readings of a problem, one for each value."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from model.network.roles import RoleOdds
 from model.symbolic.answer import as_asked
 from model.symbolic.arithmetic import UndefinedValue, Value, evaluate
 from model.symbolic.binding import pointings, with_given_pi
@@ -12,6 +14,9 @@ from model.symbolic.measures import Measures
 from model.symbolic.no_answer import NoAnswer
 from model.symbolic.quantities import Problem
 from model.symbolic.tree import Node, solution_key
+
+if TYPE_CHECKING:
+    from model.network.roles import RoleOdds
 
 FAILED_CHECK_WEIGHT = 0.05  # in choosing among trees of one value
 _LABELLINGS_CHECKED = 6

@@ -21,7 +21,7 @@ from model.symbolic.question import read_question
 from model.symbolic.tree import Node
 
 _BATCH_SIZE = 16
-_TOLERANCE = 1e-4  # the data sets' answers are rounded
+TOLERANCE = 1e-4  # the data sets' answers are rounded
 _WRONG_OPERATOR = {"+": "-", "-": "+", "*": "/", "/": "*"}
 
 
@@ -54,7 +54,7 @@ def is_right(tree: Node | None, example: Example) -> bool:
     values = [evaluate(tree)]
     if read_question(example.problem).rounding:
         values.append(answer_of(Measures(tree, example.problem)).value)
-    return any(same_value(value, example.answer, _TOLERANCE) for value in values)
+    return any(same_value(value, example.answer, TOLERANCE) for value in values)
 
 
 def names_right_formula(tree: Node, example: Example) -> bool | None:
@@ -78,7 +78,7 @@ def wrong_answer(tree: Node, answer: float, chance: random.Random) -> float:
             values.append(float(evaluate(slip)))
         except UndefinedValue:
             continue
-    return chance.choice([value for value in values if not same_value(value, answer, _TOLERANCE)] or [2 * answer])
+    return chance.choice([value for value in values if not same_value(value, answer, TOLERANCE)] or [2 * answer])
 
 
 def _with_keys(outcome: Outcome, solver: Solver, own: Result, example: Example) -> Outcome:

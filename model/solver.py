@@ -16,9 +16,11 @@ from model.checkpoint import Checkpoint
 from model.confidence import calibrated
 from model.corrections.correction import Correction
 from model.corrections.recall import Recalled, recall
+from model.data.bank import training_sample
 from model.errors import InputError
-from model.hardware import choose_device
+from model.hardware import choose_device, device_name, gpu_memory_explained, int8_is_faster
 from model.insight import Insight, insight_into
+from model.network.int8 import INT8_SAMPLES
 from model.network.search import NEGLIGIBLE, Search
 from model.paths import CHECKPOINTS
 from model.pretrained import Progress
@@ -36,18 +38,21 @@ from model.symbolic.quantities import Problem, read_problem
 from model.symbolic.tree import Node
 
 BEAM_WIDTH = 24
+BEAM_FLOOR = math.log(1e-3)  # a less likely tree is dropped before it is finished or checked
 KEY_BEAM_WIDTH = 300
 CONFIDENT = 0.9  # docs/model.md gives how often a result above this is right
 WORTH_OFFERING = 0.005
 LUCK = 0.04  # the assumed chance that a wrong reading reaches the key
 _OWN_STEP_ODDS = 100
-_READ_TOGETHER = 8
+_READ_TOGETHER = 16
 
 
 class Solver:
+    @gpu_memory_explained()
     def __init__(self, checkpoint: Checkpoint, device: str = "auto") -> None:
         self.name, self.calibration = checkpoint.name, checkpoint.calibration
         self.language = checkpoint.network.config.language
+        self.device_name = device_name(choose_device(device))
         self.network = checkpoint.network.eval().to(choose_device(device))
         self._lock = threading.Lock()  # the tokenizer cannot be shared between threads
         self._read_ahead: dict[Problem, Beam] = {}
@@ -55,18 +60,25 @@ class Solver:
             self._tables = self.network.decoder.tables()
 
     @staticmethod
-    def load(folder: Path = CHECKPOINTS / "en", device: str = "auto", progress: Progress | None = None) -> "Solver":
-        choose_device(device)  # refuse a missing device before any download
+    def load(
+        folder: Path = CHECKPOINTS / "en", device: str = "auto", progress: Progress | None = None, int8: bool = True
+    ) -> "Solver":
+        """`int8` allows the encoder to multiply in 8-bit integers, on a CPU where that is quicker."""
+        chosen = choose_device(device)  # refuse a missing device before any download
         checkpoint = Checkpoint.load(folder, progress)
-        checkpoint.network.encoder.merge_adapters()
+        encoder = checkpoint.network.encoder
+        encoder.merge_adapters()
+        if int8 and int8_is_faster(chosen):
+            samples = training_sample(INT8_SAMPLES, 0, checkpoint.network.config.language)
+            encoder.solve_in_int8([example.problem.encoder_text for example in samples])
         return Solver(checkpoint, device)
 
     def beams(
         self, problems: Sequence[Problem], width: int = BEAM_WIDTH, targets: Sequence[Node] | None = None
     ) -> list[Beam]:
         """Each problem's likeliest trees; with `targets`, the likeliest labellings of those."""
-        decoder, floor = self.network.decoder, NEGLIGIBLE if width <= BEAM_WIDTH else 1.5 * NEGLIGIBLE
-        with self._lock, torch.inference_mode():
+        decoder, floor = self.network.decoder, BEAM_FLOOR if width <= BEAM_WIDTH else 1.5 * NEGLIGIBLE
+        with self._lock, torch.inference_mode(), gpu_memory_explained():
             context = decoder.context(self.network(problems), self._tables)
             search = Search(decoder, context, problems, width, floor).run(targets)
         roles = context.reading.roles
@@ -199,7 +211,7 @@ class Solver:
         return Beam([(tree, weight / total) for tree, weight in sorted(weighed, key=lambda item: -item[1])])
 
     def insight(self, problem: Problem, tree: Node, step: Node) -> Insight | None:
-        with self._lock:
+        with self._lock, gpu_memory_explained():
             return insight_into(self.network, problem, tree, step)
 
     def label(self, problem: Problem, bare: Node, key: AnswerKey | None = None) -> Result:

@@ -23,7 +23,7 @@ from model.network.network import Network
 from model.network.transfer import borrow_decoder
 from model.paths import CHECKPOINTS
 from model.pretrained import fetch_encoder
-from model.training import fit, plan_batches
+from model.training import accelerator_for, fit, plan_batches
 
 _HARDEST = 500
 
@@ -50,10 +50,7 @@ def _list_hardest(losses: dict[str, float], sources: list[tuple[list[Example], f
     path.write_text("".join(lines), "utf-8")
 
 
-def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, device: str = "auto") -> None:
-    """Run a recipe on a new network, or on the checkpoint in `start`, and save the result in `out`."""
-    set_seed(recipe.seed)
-    language = language_in(start) if isinstance(start, Path) else start.language
+def _sources(recipe: Recipe, language: str, data_dir: Path) -> list[tuple[list[Example], float]]:
     sources = []
     for name, passes in recipe.passes.items():
         examples = public_training(name, data_dir) if name in PUBLIC_TRAINING_SETS else training_bank(name, language)
@@ -63,13 +60,25 @@ def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, devic
         sources.append((examples, passes))
     if not any(round(len(examples) * passes) for examples, passes in sources):
         raise InputError("There is nothing to train on. Check --passes.")
-    if isinstance(start, Path):
-        checkpoint = Checkpoint.load(start)
-    else:
-        checkpoint = Checkpoint(out.name, Network(start, fetch_encoder(start.encoder)))
-        checkpoint.network.study_formulas()
-        if recipe.decoder_from:
-            borrow_decoder(checkpoint.network, Checkpoint.load(CHECKPOINTS / recipe.decoder_from).network)
+    return sources
+
+
+def _new_checkpoint(name: str, config: Config, recipe: Recipe) -> Checkpoint:
+    network = Network(config, fetch_encoder(config.encoder))
+    network.study_formulas()
+    if recipe.decoder_from:
+        borrow_decoder(network, Checkpoint.load(CHECKPOINTS / recipe.decoder_from).network)
+    return Checkpoint(name, network)
+
+
+def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, device: str = "auto") -> None:
+    """Run a recipe on a new network, or on the checkpoint in `start`, and save the result in `out`."""
+    set_seed(recipe.seed)
+    language = language_in(start) if isinstance(start, Path) else start.language
+    accelerator = accelerator_for(choose_device(device))
+    with accelerator.local_main_process_first():  # one process downloads for all
+        sources = _sources(recipe, language, data_dir)
+        checkpoint = Checkpoint.load(start) if isinstance(start, Path) else _new_checkpoint(out.name, start, recipe)
     batches = plan_batches(sources, recipe.batch_size, recipe.seed, checkpoint.network.encoder.token_count)
     recipes = [*checkpoint.recipes, asdict(recipe)]
     # Named after the run, so that only the same run can resume from it.
@@ -86,9 +95,11 @@ def train(recipe: Recipe, start: Config | Path, out: Path, data_dir: Path, devic
         recipe.cool_down,
         sure_from=recipe.self_label_from,
     )
-    Checkpoint(out.name, checkpoint.network, recipes).save(out)
-    _list_hardest(losses, sources, out / "hardest.tsv")
-    state_file.unlink(missing_ok=True)
+    if accelerator.is_main_process:
+        Checkpoint(out.name, checkpoint.network, recipes).save(out)
+        _list_hardest(losses, sources, out / "hardest.tsv")
+        state_file.unlink(missing_ok=True)
+    accelerator.wait_for_everyone()
 
 
 def _recipes_in(folder: Path) -> list[Recipe]:
@@ -104,7 +115,7 @@ def repeat(original: Path, out: Path, data_dir: Path, device: str = "auto") -> N
         if not (folder / "config.json").exists() or _recipes_in(folder) != _recipes_in(original)[:number]:
             train(Recipe(**recipe), start, folder, data_dir, device)
         start = folder
-    if sets := settings["calibration"]["sets"]:
+    if (sets := settings["calibration"]["sets"]) and accelerator_for(choose_device(device)).is_main_process:
         calibrate(out, sets, data_dir, device)
 
 

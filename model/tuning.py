@@ -13,7 +13,7 @@ from model.confidence import Evidence, chances
 from model.corrections.recall import pattern
 from model.data.bank import held_out_bank, training_sample
 from model.data.example import Example
-from model.hardware import choose_device
+from model.hardware import choose_device, gpu_memory_explained
 from model.network.encoder import Encoder
 from model.network.frozen import FrozenEncoder
 from model.network.network import Network
@@ -107,6 +107,7 @@ def _encoder_frozen(network: Network) -> Iterator[None]:
         network.encoder = encoder
 
 
+@gpu_memory_explained()
 def tune(checkpoint: Checkpoint, lessons: Sequence[Example], plan: Plan, device: str, progress: Progress) -> Report:
     """Train everything above the encoder, in place, and adjust the calibration."""
     network = checkpoint.network.to(choose_device(device))

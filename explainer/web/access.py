@@ -132,7 +132,8 @@ class Gate:
             if not await self._password.accepts(form.get("password", "").encode(), address):
                 return HTMLResponse(render("login.html", language, is_wrong=True), 401)
             welcome = RedirectResponse(request.url.path + f"?{request.url.query}".rstrip("?"), 303)
-            welcome.set_cookie(cookie, self._session, httponly=True, secure=scope["scheme"] == "https")
+            own_paths = scope.get("root_path") or "/"  # other apps may share the host
+            welcome.set_cookie(cookie, self._session, path=own_paths, httponly=True, secure=scope["scheme"] == "https")
             return welcome
         if hmac.compare_digest(request.cookies.get(cookie, "").encode(), self._session.encode()):
             return None

@@ -10,6 +10,7 @@ from fastapi.responses import HTMLResponse, Response
 from explainer import exports
 from explainer.drawing import draw
 from explainer.lessons.store import Lessons
+from explainer.web.api import refusals
 from explainer.working import WORKING
 from explainer.worksheets.store import Worksheets
 from model.errors import InputError
@@ -26,7 +27,7 @@ def _download(content: str | bytes, media_type: str, title: str, name: str) -> R
 
 
 def add_downloads(app: FastAPI) -> None:
-    @app.get("/api/worksheets/{worksheet}/{name}")
+    @app.get("/api/worksheets/{worksheet}/{name}", response_class=Response, responses=refusals(422, 503))
     def export_worksheet(worksheet: int, name: Export, language: Literal["en", "zh"] = "en") -> Response:
         title, rows = Worksheets().get(worksheet).title, Worksheets().rows(worksheet)
         if name in ("worksheet.html", "key.html"):

@@ -1,8 +1,10 @@
 """A result, with the buttons and the form that confirm or correct it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import gradio as gr
 
@@ -15,10 +17,12 @@ from explainer.web.views import feedback_view, fit_label, notice_view, result_vi
 from explainer.wording import say
 from model.corrections.store import Store
 from model.errors import ExplainerError, InputError
-from model.solver import Solver
 from model.symbolic.matching import Fit
 from model.symbolic.no_answer import NoAnswer
 from model.symbolic.parser import ParseError
+
+if TYPE_CHECKING:
+    from model.solver import Solver
 
 Updates = dict[Any, Any]
 _REASONS = {

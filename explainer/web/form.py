@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from explainer.draft import Draft
 from explainer.steps import Step
 from model.errors import InputError
-from model.solver import Solver
 from model.symbolic.answer_key import AnswerKey
 from model.symbolic.mends import Mend
 from model.symbolic.printing import leaf_text
 from model.symbolic.quantities import Quantity
+
+if TYPE_CHECKING:
+    from model.solver import Solver
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,17 @@
 """The “Why this step?” panel."""
 
+from __future__ import annotations
+
 import re
+from typing import TYPE_CHECKING
 
 from explainer.steps import Step
 from explainer.templates import render
-from model.insight import Insight
 from model.symbolic.language import HAN
 from model.symbolic.quantities import Problem
+
+if TYPE_CHECKING:
+    from model.insight import Insight
 
 _WORD = re.compile(rf"[{HAN}]|[$\d][\d.,/]*\d%?|[^\W{HAN}]+%?|\S")
 _NAMED = 5

@@ -16,7 +16,7 @@ from explainer.web.editor import Editor, Updates
 from explainer.web.form import Form
 from explainer.web.learning_tab import add_learning_tab
 from explainer.web.sharing import Sharing
-from explainer.web.views import feedback_view, formulas_view, loading_view, script
+from explainer.web.views import device_view, feedback_view, formulas_view, loading_view, script
 from explainer.web.worksheets_tab import WorksheetsTab
 from explainer.wording import say
 from explainer.worksheets.solving import BackgroundSolving
@@ -78,8 +78,9 @@ def _masthead(language: str) -> None:
 def _blocks(shared: _Shared, language: str) -> gr.Blocks:
     engine, words = shared.engine, partial(say, language=language)
 
-    def show_loading() -> tuple[str, gr.Timer]:
-        return loading_view(engine, language), gr.Timer(active=not engine.ready or engine.is_loading)
+    def show_loading() -> tuple[str, str, gr.Timer]:
+        timer = gr.Timer(active=not engine.ready or engine.is_loading)  # first, so that the last tick shows the end
+        return loading_view(engine, language), device_view(engine, language), timer
 
     def load_for(text: str | None) -> gr.Timer:
         if text:
@@ -123,6 +124,7 @@ def _blocks(shared: _Shared, language: str) -> gr.Blocks:
             with gr.Tab(words("Formulas")) as tab:
                 formulas = gr.HTML(elem_id="formulas", js_on_load=script("formulas.js"))
                 tab.select(partial(formulas_view, language), None, formulas, show_progress="minimal")
+        device = gr.HTML(elem_id="device")
         saved.list.submit(edit, None, [tabs, problem, key, *editor.outputs], show_progress="hidden")
         publishing.click(publish, editor.state, [tabs, refusal, *sheets.outputs], show_progress="hidden")
         editor.view.change(None, None, refusal, js="() => ''")
@@ -131,11 +133,11 @@ def _blocks(shared: _Shared, language: str) -> gr.Blocks:
         # A language's model loads with its first problem, and the page then says how that is going.
         for box in (problem, sheets.draft):
             box.change(load_for, box, timer, show_progress="hidden", trigger_mode="always_last")
-        gr.on([page.load, timer.tick], show_loading, None, [loading, timer], show_progress="hidden")
+        gr.on([page.load, timer.tick], show_loading, None, [loading, device, timer], show_progress="hidden")
     return page
 
 
-def mount_page(app: FastAPI, engine: Engine, sharing: Sharing | None = None) -> None:
+def mount_page(app: FastAPI, engine: Engine, sharing: Sharing | None = None, root_path: str = "") -> None:
     system_fonts = ["system-ui", "-apple-system", "Segoe UI", "Roboto", "sans-serif"]  # nothing is fetched from outside
     theme = gr.themes.Base(
         primary_hue="indigo", neutral_hue="slate", radius_size="lg", font=system_fonts, font_mono=["monospace"]
@@ -150,7 +152,7 @@ def mount_page(app: FastAPI, engine: Engine, sharing: Sharing | None = None) -> 
     async def front_door(request: Request, language: Literal["en", "zh"] | None = None) -> RedirectResponse:
         response = RedirectResponse(f"{PAGES.get(language or request.cookies.get('language', ''), PAGES['en'])}/")
         if language:
-            response.set_cookie("language", language, _YEAR)
+            response.set_cookie("language", language, _YEAR, path=root_path or "/")
         return response
 
     shared = _Shared(engine, Learning(engine.device, engine.load), BackgroundSolving(engine), sharing)
@@ -162,6 +164,7 @@ def mount_page(app: FastAPI, engine: Engine, sharing: Sharing | None = None) -> 
             theme=theme.set(body_background_fill="#f5f6fa", button_primary_background_fill="*primary_700"),
             css_paths=[_WEB / "page.css", _WEB / "worksheets" / "tab.css", _WEB / "thinking.css"],
             head='<link rel="icon" href="../icon.svg">',
+            root_path=root_path and f"{root_path}/{path}",
             footer_links=[],
             blocked_paths=[str(home())],
             run_history=False,

@@ -1,6 +1,7 @@
 """Puts the teacher's page, the API and the student pages on one server, and runs it."""
 
 import os
+import re
 import secrets
 import socket
 import threading
@@ -31,14 +32,18 @@ class _Server(uvicorn.Server):
 
 
 def create_app(
-    engine: Engine, password: str | None = None, hosts: Collection[str] | None = None, sharing: Sharing | None = None
+    engine: Engine,
+    password: str | None = None,
+    hosts: Collection[str] | None = None,
+    sharing: Sharing | None = None,
+    root_path: str = "",
 ) -> FastAPI:
-    """`password` and `hosts` default to EXPLAINER_PASSWORD and EXPLAINER_HOSTS."""
+    """`password` and `hosts` default to EXPLAINER_PASSWORD and EXPLAINER_HOSTS. `root_path` is the server's own."""
     app = FastAPI(title=TITLE, version=version("word-problem-explainer"), docs_url=None, redoc_url=None)
     add_api(app, engine)
     add_downloads(app)
     add_student_pages(app)
-    mount_page(app, engine, sharing)
+    mount_page(app, engine, sharing, root_path)
     password = password or os.environ.get("EXPLAINER_PASSWORD")
     app.add_middleware(Gate, password=password, hosts=_named_hosts() if hosts is None else hosts)
     return app
@@ -55,26 +60,33 @@ def _load(engine: Engine) -> None:
         click.echo(f"Error: {error}", err=True)
 
 
-def serve(host: str, port: int, open_browser: bool, device: str) -> None:
+def serve(host: str, port: int, open_browser: bool, device: str, root_path: str = "") -> None:
     """The page opens at once, and says so while the model loads behind it."""
+    if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", root_path := root_path.rstrip("/"), re.ASCII):
+        raise InputError("--root-path is the proxy's path prefix, such as /maths.")
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port.") from error
     bound, port = listener.getsockname()[:2]
     engine, sharing, names = Engine(device), Sharing(bound, port), _named_hosts()
-    is_reachable = sharing.is_always_on or names  # a name of its own means a proxy in front
+    is_behind_proxy = bool(names or root_path)
+    is_reachable = sharing.is_always_on or is_behind_proxy
     made_up = secrets.token_hex(8) if is_reachable and not os.environ.get("EXPLAINER_PASSWORD") else None
-    app = create_app(engine, made_up, [*names, host], sharing)
+    app = create_app(engine, made_up, [*names, host], sharing, root_path)
     threading.Thread(target=_load, args=(engine,), daemon=True).start()
     if made_up:
         click.echo(f"Password: {made_up}\nSet EXPLAINER_PASSWORD to choose one that lasts.", err=True)
     own_address = web_address({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound, host), port)
     click.echo(f"{TITLE} is at {own_address}/teach/  (Ctrl+C stops it)", err=True)
+    if root_path:
+        click.echo(f"Open it through the proxy, at {root_path}/teach/.", err=True)
     if sharing.address:
         click.echo(f"Students type {sharing.address}/s/ and then the rest of a published link.", err=True)
-    if open_browser:
+    if open_browser and not root_path:
         threading.Thread(target=webbrowser.open, args=(f"{own_address}/",), daemon=True).start()
     # Unless a proxy is expected, a caller must not choose the address that its wrong passwords are held against.
-    settings = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2, proxy_headers=bool(names))
+    settings = uvicorn.Config(
+        app, log_level="warning", timeout_graceful_shutdown=2, proxy_headers=is_behind_proxy, root_path=root_path
+    )
     _Server(settings).run([listener])

@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import asdict
 from functools import cache
+from html import escape
 
 from explainer.drawing import draw
 from explainer.engine import Engine
@@ -110,6 +111,11 @@ def corrections_view(store: Store, query: str, language: str = "en") -> str:
 @cache
 def formulas_view(language: str) -> str:
     return render("formulas.html", language, entries=entries(language))
+
+
+def device_view(engine: Engine, language: str = "en") -> str:
+    device = engine.device_in_use
+    return escape(say("The solver runs on: {device}", language, device=device)) if device else ""
 
 
 def loading_view(engine: Engine, language: str = "en") -> str:

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from sqlite_utils import Database, Migrations
@@ -62,9 +63,26 @@ def _explained(error: sqlite3.Error | OSError, path: Path, schema: Schema) -> St
     return StorageError(f"Cannot use {path}: {cause}. Nothing was changed.")
 
 
+def _is_up_to_date(db: Database, migrations: Migrations) -> bool:
+    """In one query, since every student's page and every solve asks."""
+    query = f"SELECT group_concat(name) FROM {migrations.migrations_table} WHERE migration_set = ?"
+    try:
+        (applied,) = db.execute(query, [migrations.name]).fetchone()
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_ERROR:  # anything but a missing table
+            raise
+        return False
+    return set(str(applied).split(",")) == _names_of(migrations)
+
+
+@cache
+def _names_of(migrations: Migrations) -> set[str]:
+    return {migration.name for migration in migrations.pending(Database(memory=True))}
+
+
 def _refuse_unknown(db: Database, path: Path, migrations: Migrations) -> None:
     applied = {migration.name for migration in migrations.applied(db)}
-    if applied - {migration.name for migration in migrations.pending(Database(memory=True))}:
+    if applied - _names_of(migrations):
         raise StorageError(f"{path} was made by a newer version of this program, and was left as it is. Upgrade.")
     if db.table_names() and not applied:
         raise StorageError(f"{path} is another program's database, and was left as it is. Move it away.")
@@ -81,6 +99,12 @@ def transaction(path: Path, write: bool = False, schema: Schema = CORRECTIONS) -
         # A rollback journal, not WAL: the data is then always in one file, which can be copied or be read-only.
         with closing(sqlite3.connect(":memory:" if is_new else path, _WAIT_SECONDS)) as connection:
             db = Database(connection, execute_plugins=False)
+            if not write:
+                db.execute("BEGIN")
+                if _is_up_to_date(db, migrations):
+                    yield db
+                    return
+                connection.rollback()
             db.execute("PRAGMA synchronous = EXTRA")
             db.execute("PRAGMA fullfsync = ON")  # macOS
             db.execute("BEGIN IMMEDIATE" if write or migrations.pending(db) else "BEGIN")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 
-from model.corrections.correction import Correction, same_problem, unmended, unread_signs
+from model.corrections.correction import Correction, unmended, unread_signs
 from model.corrections.renumbering import Renumbering
 from model.errors import InputError
 from model.symbolic.arithmetic import Value, evaluate
@@ -98,7 +98,8 @@ def _applied(correction: Correction, text: str) -> Recalled | None:
 
 def recall(text: str, corrections: Iterable[Correction]) -> Recalled | None:
     """`corrections` come newest first. The problem's own goes before those with other numbers."""
-    wanted = pattern(unmended(text))
+    asked = read_problem(text)
+    wanted = pattern.__wrapped__(asked)  # the caches are for stored texts, not for every one that is asked
     alike = [item for item in corrections if pattern(unmended(item.text)) == wanted]
-    alike.sort(key=lambda item: same_problem(item.text) != same_problem(text))
+    alike.sort(key=lambda item: unmended(item.text).clean_text != asked.clean_text)
     return next(filter(None, (_applied(item, text) for item in alike)), None)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -63,6 +63,9 @@ class Store:
 
     def corrections(self) -> dict[int, Correction]:
         """By id, the newest first."""
+        with suppress(OSError):  # the transaction explains it
+            if not self.path.exists():
+                return {}
         with transaction(self.path) as db:
             return self._corrections(db)
 

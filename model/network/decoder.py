@@ -148,6 +148,14 @@ class TreeDecoder(nn.Module):
         allowed = torch.cat([allowed, context.reading.quantity_mask[nodes.problems]], -1)
         return torch.cat([fixed, stated], -1).masked_fill(~allowed, IMPOSSIBLE)
 
+    def _summed_by_operator(self, formulas: Tensor) -> Tensor:
+        """Log-probabilities [nodes, variants] → [nodes, operators]"""
+        owners = self.variant_operators.expand_as(formulas)
+        peaks = formulas.new_full((len(formulas), len(OPERATORS)), IMPOSSIBLE)
+        peaks.scatter_reduce_(1, owners, formulas.detach(), "amax")
+        shares = (formulas - peaks.gather(1, owners)).exp()
+        return peaks + torch.full_like(peaks, 1e-30).scatter_add(1, owners, shares).log()
+
     def forward(self, nodes: Nodes, context: Context) -> Scores:
         (states, attention), mechanisms = self._attend(nodes, context), None
         formula_logits = states.new_zeros(len(states), len(self.actions.variants) + 1)
@@ -158,8 +166,7 @@ class TreeDecoder(nn.Module):
                 states, context.fomas, context.reading.word_mask, nodes.problems
             )
         formulas = formula_logits.log_softmax(-1)
-        by_operator = functional.one_hot(self.variant_operators, len(OPERATORS)).T.bool()
-        operator_mass = formulas[:, None, :-1].masked_fill(~by_operator, IMPOSSIBLE).logsumexp(-1)
+        operator_mass = self._summed_by_operator(formulas[:, :-1])
 
         symbols = self._symbol_logits(self.direct(self.dropout(states)), nodes, context).log_softmax(-1)
         if self.fomas:

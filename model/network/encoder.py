@@ -1,6 +1,7 @@
 """The frozen pretrained encoder with LoRA adapters: text in, a vector for each token out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import torch
@@ -11,6 +12,8 @@ from transformers import AutoConfig, AutoModelForTextEncoding, AutoTokenizer
 from transformers.utils import logging
 
 from model.errors import InputError
+from model.network.attention import UNPADDED
+from model.network.int8 import Int8Merged, Int8WithAdapter
 from model.symbolic.tree import Span
 
 # Loading half of an encoder-decoder model would otherwise print a report on the other half.
@@ -52,6 +55,45 @@ class Encoder(nn.Module):
                 module.to(torch.bfloat16)
             if hasattr(module, "cast_input_dtype_enabled"):
                 module.cast_input_dtype_enabled = False
+
+    def _layers_by_input(self, samples: Sequence[str]) -> list[tuple[dict[str, LoraLayer], Tensor]]:
+        """The adapted layers, those that read one input together, with the peak of each of its features."""
+        names = {layer: name for name, layer in self.model.named_modules() if isinstance(layer, LoraLayer)}
+        groups: list[tuple[dict[str, LoraLayer], Tensor]] = []
+        latest = None
+
+        def note(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+            nonlocal latest
+            if inputs[0] is not latest:
+                latest = inputs[0]
+                groups.append(({}, latest.flatten(0, -2).abs().amax(0)))
+            groups[-1][0][names[layer]] = layer
+
+        with ExitStack() as hooks, torch.no_grad():
+            for layer in names:
+                hooks.enter_context(layer.register_forward_pre_hook(note))
+            self(samples)
+        return groups
+
+    @contextmanager
+    def training_in_int8(self, samples: Sequence[str]) -> Iterator[None]:
+        """Scaled for texts like `samples`."""
+        with ExitStack() as afterwards:
+            for layers, peaks in self._layers_by_input(samples):
+                for name, layer in layers.items():
+                    self.model.set_submodule(name, Int8WithAdapter(layer, peaks))
+                    afterwards.callback(self.model.set_submodule, name, layer)
+            yield
+
+    def solve_in_int8(self, samples: Sequence[str]) -> None:
+        """After `merge_adapters`, and for good: the float32 matrices are dropped."""
+        for layers, peaks in self._layers_by_input(samples):
+            merged = Int8Merged([*layers.values()], peaks)
+            for name, layer in zip(layers, [merged, *merged.followers], strict=True):
+                self.model.set_submodule(name, layer)
+        self.model.set_attn_implementation(UNPADDED)
+        for parameter in self.model.parameters():  # or the last of them would keep the whole file mapped
+            parameter.data = parameter.data.clone()
 
     def merge_adapters(self) -> None:
         """For solving only: the adapters then cost nothing, but cannot be trained."""

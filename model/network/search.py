@@ -130,8 +130,10 @@ class Search:
             candidates = totals[rows].flatten()
             best = candidates.topk(min(self.width, len(candidates)))
             for total, place in zip(best.values.tolist(), best.indices.tolist(), strict=True):
-                if total > self.floor:
-                    moves.append(Move(total, rows[place // totals.shape[1]], place % totals.shape[1]))
+                row, action = divmod(place, totals.shape[1])
+                is_no_answer = self.actions.first_no_answer <= action < self.actions.first_quantity
+                if total > (NEGLIGIBLE if is_no_answer else self.floor):  # confidence weighs even a faint "no answer"
+                    moves.append(Move(total, rows[row], action))
         return moves
 
     def _allowed_moves(self, live: list[Hypothesis], log_probabilities: Tensor) -> list[Move]:

@@ -18,6 +18,10 @@ class UndefinedValue(ArithmeticError):
     """The expression has no value that we can give; the message says why."""
 
 
+class TooManyDigits(UndefinedValue):
+    """A value is past the limit."""
+
+
 _BASIC: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -42,7 +46,7 @@ def _digits(value: Value) -> float:
 
 def _power(base: Value, exponent: Value) -> Value:
     if max(_digits(base), 0.1) * math.fabs(exponent) > MAX_DIGITS:
-        raise UndefinedValue(f"a power has more than {MAX_DIGITS} digits")
+        raise TooManyDigits(f"a power has more than {MAX_DIGITS} digits")
     if isinstance(exponent, Fraction) and exponent.denominator == 1:
         return base**exponent.numerator
     if base < 0:
@@ -82,7 +86,7 @@ def evaluate(node: Node) -> Value:
     except ZeroDivisionError:
         raise UndefinedValue("it divides by zero") from None
     if _digits(value) > MAX_DIGITS:
-        raise UndefinedValue(f"a number has more than {MAX_DIGITS} digits")
+        raise TooManyDigits(f"a number has more than {MAX_DIGITS} digits")
     if isinstance(value, float) and abs(value) < 1e9 and math.isclose(value, round(value), rel_tol=1e-14):
         return Fraction(round(value))  # π cancelled, and ceil or floor must not see the rounding error
     return value

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property, lru_cache
 
 from model.errors import InputError
 from model.symbolic.chinese import numerals as chinese_numerals
@@ -66,7 +67,10 @@ class Problem:
     def quantity_at(self, leaf: Node) -> Quantity | None:
         return next((quantity for quantity in self.quantities if quantity.span == leaf.span), None)
 
-    @property
+    def __hash__(self) -> int:
+        return hash(self.text)  # hashing every fraction is slow
+
+    @cached_property
     def given_pi(self) -> Quantity | None:
         """The value that the problem gives to π."""
         for quantity in self.quantities:
@@ -126,6 +130,11 @@ def _encoder_spelling(written: str, numeral: Numeral) -> str:
 
 def read_problem(text: str, mends: Sequence[Mend] = ()) -> Problem:
     """Find the quantities of a pasted problem. Text past the limits is refused, never cut short."""
+    return _read_problem(text, tuple(mends))
+
+
+@lru_cache(maxsize=128)  # a text is read when it is let in, when it is batched, and when it is solved
+def _read_problem(text: str, mends: tuple[Mend, ...]) -> Problem:
     if len(text) > MAX_CHARACTERS:
         raise InputError(
             f"This text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Paste one problem at a time."

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from model.data.example import Example
-from model.scoring import beams_of
+from model.scoring import TOLERANCE, beams_of
 from model.solver import Solver
 from model.symbolic.arithmetic import evaluate, same_value
 from model.symbolic.tree import Node
@@ -13,7 +13,6 @@ from model.tables import measures
 from model.tables.labelled import CATEGORIES, Labelled, listed_formulas
 
 Figures = dict[str, Any]
-_TOLERANCE = 1e-4
 _LED_TOGETHER = 16
 
 
@@ -30,7 +29,7 @@ def _solved(solver: Solver, examples: Sequence[Example | None]) -> list[tuple[No
     def judged(example: Example | None) -> tuple[Node | None, bool]:
         if not (example and (tree := trees[example.id])) or example.answer is None:
             return None, False
-        return measures.as_a_share(tree, example.problem), same_value(evaluate(tree), example.answer, _TOLERANCE)
+        return measures.as_a_share(tree, example.problem), same_value(evaluate(tree), example.answer, TOLERANCE)
 
     return [*map(judged, examples)]
 

@@ -25,6 +25,7 @@ from model.tables.labelled import PLAIN, listed_formulas, mawps_f
 from model.training import fit, plan_batches
 
 _VALIDATION_SHARE = 1 / 12
+_FOMAS_ALPHA, _INTERSOLVER_LAMBDA = {"en": 0.05, "zh": 0.5}, 0.1
 
 
 @dataclass(frozen=True)
@@ -76,14 +77,16 @@ def trained(config: Config, examples: Sequence[Example | None], budget: Budget, 
     state_file = scratch / f"progress-{hashlib.sha256(run.encode()).hexdigest()[:12]}.pt"
     fit(network, batches, budget.learning_rate, choose_device(device), budget.seed, state_file)
     state_file.unlink(missing_ok=True)
+    network.encoder.merge_adapters()
     return Solver(Checkpoint("table", network), device)
 
 
 def as_in_the_papers(data_set: str, guide: str, budget: Budget) -> Config:
-    """Without our own role head. On MAWPS-F, whose every operator is labelled, with that list's formulas alone."""
+    """With their loss weights, and without our role head. On MAWPS-F, with that list's formulas alone."""
     formulas = sorted({*listed_formulas(data_set), *PLAIN}) if data_set == "mawps_f" else ()
     language = "en" if data_set == "mawps_f" else "zh"
-    return Config(budget.encoder, language, guide, roles=False, formulas=formulas)
+    weight = _INTERSOLVER_LAMBDA if guide == "intersolver" else _FOMAS_ALPHA[language]
+    return Config(budget.encoder, language, guide, roles=False, formula_loss_weight=weight, formulas=formulas)
 
 
 def mawps_f_run(config: Config, fold: int, budget: Budget, data_dir: Path, scratch: Path, device: str) -> Figures:

@@ -67,6 +67,7 @@ import sys
 from explainer.cli import main
 for command in ("corrections", "models"):
     main([command, "list"], standalone_mode=False)
+main(["--help"], standalone_mode=False)
 assert "torch" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -13,8 +13,8 @@ expect.set_options(timeout=60_000)
 
 
 @contextmanager
-def _running_app(home, **variables):
-    command = [sys.executable, ASSETS.parent / "app.py", "--port", "0", "--no-browser"]
+def _running_app(home, *options, **variables):
+    command = [sys.executable, ASSETS.parent / "app.py", "--port", "0", "--no-browser", *options]
     log = home / "app.log"
     environment = os.environ | {"EXPLAINER_HOME": str(home)} | variables
     with log.open("w") as output, subprocess.Popen(command, stderr=output, env=environment) as process:
@@ -29,7 +29,7 @@ def _running_app(home, **variables):
 
 @pytest.fixture(scope="session")
 def running_app():
-    """Starts `app.py` with some environment variables, and gives its address."""
+    """Starts `app.py` with some options and environment variables, and gives its address."""
     return _running_app
 
 
