@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The install compiles nothing, so without a cache every start would compile torch and Gradio again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint install
 

@@ -1,6 +1,7 @@
 """Times the app beside one plain float32 forward pass of BERT on the same texts. Run it on an idle computer."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 from statistics import fmean, median
 
@@ -28,7 +29,7 @@ def main() -> None:
     engine, in_float32 = Engine("cpu"), Solver.load(device="cpu", int8=False)
     with running_app() as app, httpx.Client(base_url=app.address, timeout=60) as client, torch.inference_mode():
         print(f"start: the page after {app.seconds_to_page:.1f} s, the model after {app.seconds_to_ready:.1f} s")
-        rivals = {
+        rivals: dict[str, Callable[[str], Callable[[], object]]] = {
             "baseline": lambda text: partial(bert, **tokenizer(text, return_tensors="pt")),
             "POST /api/explain": lambda text: lambda: client.post("/api/explain", json={"text": text}).json()["steps"],
             "solving alone": lambda text: partial(engine.load().solve, text),

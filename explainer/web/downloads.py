@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Literal
 from urllib.parse import quote
 
-from fastapi import FastAPI, Form
+from fastapi import FastAPI, Form, Path
 from fastapi.responses import HTMLResponse, Response
 
 from explainer import exports
@@ -17,6 +17,7 @@ from model.errors import InputError
 from model.symbolic.arithmetic import UndefinedValue
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+RowNumber = Annotated[int, Path(ge=0, le=10**15)]  # SQLite cannot be asked about every integer
 Export = Literal["worksheet.html", "key.html", "offline.html", "results.csv", "results.xlsx"]
 
 
@@ -28,7 +29,7 @@ def _download(content: str | bytes, media_type: str, title: str, name: str) -> R
 
 def add_downloads(app: FastAPI) -> None:
     @app.get("/api/worksheets/{worksheet}/{name}", response_class=Response, responses=refusals(422, 503))
-    def export_worksheet(worksheet: int, name: Export, language: Literal["en", "zh"] = "en") -> Response:
+    def export_worksheet(worksheet: RowNumber, name: Export, language: Literal["en", "zh"] = "en") -> Response:
         title, rows = Worksheets().get(worksheet).title, Worksheets().rows(worksheet)
         if name in ("worksheet.html", "key.html"):
             page = exports.printable if name == "worksheet.html" else exports.answer_key

@@ -18,7 +18,7 @@ from explainer.web.access import Gate
 from explainer.web.api import add_api
 from explainer.web.downloads import add_downloads
 from explainer.web.page import TITLE, mount_page
-from explainer.web.sharing import Sharing, web_address
+from explainer.web.sharing import Sharing, listen, web_address
 from explainer.web.student_pages import add_student_pages
 from model.errors import ExplainerError, InputError
 
@@ -65,7 +65,7 @@ def serve(host: str, port: int, open_browser: bool, device: str, root_path: str 
     if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", root_path := root_path.rstrip("/"), re.ASCII):
         raise InputError("--root-path is the proxy's path prefix, such as /maths.")
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = listen(host, port)
     except OSError as error:
         raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port.") from error
     bound, port = listener.getsockname()[:2]

@@ -32,6 +32,13 @@ def web_address(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def listen(host: str, port: int) -> socket.socket:
+    listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    # asyncio does not set this on a socket that it is handed, and a reply's body then waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
 class Sharing:
     def __init__(self, host: str = "127.0.0.1", port: int = 0) -> None:
         self._port, self._lock = port, threading.Lock()
@@ -51,7 +58,7 @@ class Sharing:
             if not (host := host or network_address()):
                 raise InputError("This computer is not on a network. Join the one that your class uses.")
             try:
-                listener = socket.create_server((host, self._port))
+                listener = listen(host, self._port)
             except OSError as error:
                 raise InputError(f"Cannot share on {host}, port {self._port}: {error.strerror}.") from error
             students = FastAPI(openapi_url=None)

@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
 from transformers import AttentionInterface, AttentionMaskInterface
 
 UNPADDED = "unpadded"
@@ -27,11 +28,13 @@ def _text_by_text(
     position_bias: Tensor | None = None,
     **_: Any,
 ) -> tuple[Tensor, None]:
+    if len(query) == 1:  # which has no padding
+        return scaled_dot_product_attention(query, key, value, position_bias, scale=scaling).transpose(1, 2), None
     seen = torch.zeros_like(query)
     for row, count in enumerate(counts.flatten().tolist()):
         own = slice(row, row + 1), slice(None), slice(count)
         bias = None if position_bias is None else position_bias[..., :count, :count]
-        seen[own] = nn.functional.scaled_dot_product_attention(query[own], key[own], value[own], bias, scale=scaling)
+        seen[own] = scaled_dot_product_attention(query[own], key[own], value[own], bias, scale=scaling)
     return seen.transpose(1, 2), None
 
 

@@ -97,7 +97,7 @@ def _with_signs(text: str, numeral: Numeral) -> tuple[Numeral, Unit | None]:
     if currency:
         unit = Unit.of("₹" if currency[1].startswith("rs") else currency[1])
         per = read_per(text, numeral.end)
-        return numeral, unit / per[0] if per else unit
+        return numeral, unit / per[0] if per and per[0] != unit else unit
     if numeral.ordinal or numeral.form == "percent":
         return numeral, None
     gap = r"(?: of)? an? " if numeral.form == "fraction" else r" (?:more|fewer|less|extra|additional) "
@@ -157,6 +157,7 @@ def _read_problem(text: str, mends: tuple[Mend, ...]) -> Problem:
     encoder_text, done = "", 0
     for bare_numeral in numerals:
         numeral, unit = (chinese.with_signs if is_chinese else _with_signs)(cleaned.text, bare_numeral)
+        unit = unit if unit and unit.top.powers else None  # one that cancels itself
         encoder_text += spelt(cleaned.text[done : numeral.start])
         encoder_text += "" if encoder_text.endswith(" ") or not encoder_text else " "
         spelling = _encoder_spelling(cleaned.text[numeral.start : numeral.end], numeral)

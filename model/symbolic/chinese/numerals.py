@@ -52,7 +52,10 @@ def _plain(written: str | None) -> Fraction:
         return Fraction(re.sub("[, ]", "", written))
     if re.search(f"{_SMALL}{{2}}", written.partition("点")[0]):
         raise ValueError("a guess, such as 三四个, or a name, such as 六一")
-    return Fraction(str(cn2an(written, "normal")))
+    try:
+        return Fraction(str(cn2an(written, "normal")))
+    except LookupError as error:  # cn2an's way to refuse some that are no number, such as 十五十五
+        raise ValueError("not a number") from error
 
 
 def _tenths(match: re.Match[str]) -> Fraction:

@@ -83,7 +83,7 @@ def test_a_slip_is_named(working, problem, answer, said):
     assert verdict.kind == "wrong" and said in verdict.message and shown.answer.text not in verdict.message
 
 
-@pytest.mark.parametrize("answer", ["", "lots", "2.5 or 3", "10 - 7.5", "9" * 200, "9^9^9", "1/0", "<b>"])
+@pytest.mark.parametrize("answer", ["", "lots", "2.5 or 3", "10 - 7.5", "9" * 200, "9^9^9", "1/0", "<b>", "十五十五"])
 def test_what_is_not_one_number_is_not_judged(working, answer):
     assert check(answer, working(*PROBLEMS["pens"])).kind == "unread"
 
@@ -118,3 +118,8 @@ def test_chinese_answers_online_and_offline(working, page, text, solution, right
         assert (
             page.get_by_role("status").get_attribute("class") == f"verdict {'right' if typed in right else 'wrong'}"
         ), typed
+
+
+@pytest.mark.parametrize("answer", ["= $1/$", "$1 per dollar", "1 m/m", "1元/元", "1 °C per °C"])
+def test_a_unit_over_itself_gets_a_verdict(working, answer):
+    assert check(answer, working(*PROBLEMS["pens"])).kind != "right"

@@ -1,3 +1,4 @@
+import socket
 import subprocess
 import sys
 import threading
@@ -10,6 +11,7 @@ from explainer import explain
 from explainer.engine import Engine
 from explainer.web import waiting
 from explainer.web.server import create_app
+from explainer.web.sharing import listen
 from explainer.web.views import device_view, loading_view
 
 
@@ -98,6 +100,16 @@ def unloaded():
 def test_a_body_that_is_not_text_gets_a_message(client):
     response = client.post("/api/explain", content=b'{"text": "\xff"}', headers={"Content-Type": "application/json"})
     assert response.status_code == 400 and "UTF-8" in response.json()["message"]
+
+
+def test_an_enormous_worksheet_number_is_refused(client):
+    assert client.get(f"/api/worksheets/{10**30}/key.html").status_code == 422
+
+
+def test_replies_are_not_held_back():
+    listener = listen("127.0.0.1", 0)
+    with listener, socket.create_connection(listener.getsockname()), listener.accept()[0] as connection:
+        assert connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_the_page_does_not_wait_for_torch():

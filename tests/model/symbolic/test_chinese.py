@@ -108,3 +108,7 @@ def test_answer_keys(worked, text, solution, keys):
 def test_a_chinese_keyboard_types_expressions_and_formulas():
     assert parse("（１２＋3）×５０％") == parse("(12+3)*50%")
     assert read_formula("功率＝电压×（电流＋1）").equation == "功率 = 电压 × (电流 + 1)"
+
+
+def test_numerals_that_make_no_number_are_left_out():
+    assert [item.value for item in read_problem("有十五十五个苹果，吃了3个。").quantities] == [3]
