@@ -5,6 +5,6 @@
 """
 
 from explainer.engine import explain
-from model.errors import DownloadError, ExplainerError, InputError
+from model.errors import DeviceError, DownloadError, ExplainerError, InputError
 
-__all__ = ["DownloadError", "ExplainerError", "InputError", "explain"]
+__all__ = ["DeviceError", "DownloadError", "ExplainerError", "InputError", "explain"]
