@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import shutil
 import time
 from collections import Counter, defaultdict
@@ -63,7 +64,7 @@ class Crowd:
             self.faults[f"{who}: {type(error).__name__}"] += 1
             return
         self.times[who, phase].append(time.monotonic() - start)
-        if not all(words in response.text for words in expected):
+        if not all(words in re.sub("</?mark[^>]*>", "", response.text) for words in expected):
             self.faults[f"{who}: not its own result"] += 1
 
     async def caller(self, number: int) -> None:
@@ -79,7 +80,7 @@ class Crowd:
                 path, count = random.choice([*pages.items()])
                 form = random.choice([None, {"hint": "1"}, {"answer": "7"}, {"answer": str(2 * count)}])
                 request = client.build_request("POST" if form else "GET", path, data=form)
-                await self._ask("student", client, request, [f">{count}<"])
+                await self._ask("student", client, request, [PENS.format(count)])
 
     async def teacher(self) -> None:
         await asyncio.sleep(self.seconds / 4)

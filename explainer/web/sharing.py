@@ -13,6 +13,8 @@ from explainer.web.access import Gate
 from explainer.web.student_pages import add_student_pages
 from model.errors import InputError
 
+KEEP_ALIVE = 75  # seconds: longer than clients keep theirs, or a request can cross the closing of its connection
+
 
 def is_loopback(host: str) -> bool:
     with suppress(ValueError):
@@ -64,7 +66,11 @@ class Sharing:
             students = FastAPI(openapi_url=None)
             add_student_pages(students)
             settings = uvicorn.Config(
-                Gate(students), log_level="warning", proxy_headers=False, timeout_graceful_shutdown=1
+                Gate(students),
+                log_level="warning",
+                proxy_headers=False,
+                timeout_graceful_shutdown=1,
+                timeout_keep_alive=KEEP_ALIVE,
             )
             server = uvicorn.Server(settings)
             self._listening = server, threading.Thread(target=server.run, args=([listener],), daemon=True)

@@ -25,7 +25,8 @@ from model.tables.labelled import PLAIN, listed_formulas, mawps_f
 from model.training import fit, plan_batches
 
 _VALIDATION_SHARE = 1 / 12
-_FOMAS_ALPHA, _INTERSOLVER_LAMBDA = {"en": 0.05, "zh": 0.5}, 0.1
+_INTERSOLVER_LAMBDA = 0.1
+_FOMAS_ALPHA = {"en": 1.0, "zh": 0.5}  # on MAWPS-F the paper's 0.05 validates worse in a run this short
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def trained(config: Config, examples: Sequence[Example | None], budget: Budget, 
 
 
 def as_in_the_papers(data_set: str, guide: str, budget: Budget) -> Config:
-    """With their loss weights, and without our role head. On MAWPS-F, with that list's formulas alone."""
+    """Without our own role head. On MAWPS-F, with that list's formulas alone."""
     formulas = sorted({*listed_formulas(data_set), *PLAIN}) if data_set == "mawps_f" else ()
     language = "en" if data_set == "mawps_f" else "zh"
     weight = _INTERSOLVER_LAMBDA if guide == "intersolver" else _FOMAS_ALPHA[language]
