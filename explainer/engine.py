@@ -25,15 +25,9 @@ def language_for(text: str) -> str:
 
 def refuse_bad_input(text: str, answer: str | float | Fraction | None = None, expression: str | None = None) -> None:
     """Raises what solving would raise for input past a limit, with no wait for the model."""
-    from model.symbolic.answer_key import AnswerKey
-    from model.symbolic.parser import parse
-    from model.symbolic.quantities import read_problem
+    from model.given import read_given
 
-    read_problem(text)
-    if answer is not None and str(answer).strip():
-        AnswerKey.read(answer)
-    if expression and expression.strip():
-        parse(expression)
+    read_given(text, answer, expression)
 
 
 class Engine:

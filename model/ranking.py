@@ -72,8 +72,11 @@ def _merged(alike: list[Candidate], problem: Problem) -> Candidate:
         return candidate.probability * FAILED_CHECK_WEIGHT ** len(candidate.failed_checks)
 
     solutions: dict[str, list[Candidate]] = {}
-    for candidate in sorted(alike, key=weight, reverse=True)[:_LABELLINGS_CHECKED]:
-        solutions.setdefault(solution_key(candidate.tree), []).append(_checked(candidate, problem))
+    likeliest = sorted(alike, key=weight, reverse=True)[:_LABELLINGS_CHECKED]
+    for candidate in likeliest:
+        solutions.setdefault(solution_key(candidate.tree), []).append(checked := _checked(candidate, problem))
+        if weight(checked) > sum(item.probability for item in likeliest) - candidate.probability:
+            break  # it outweighs all the others, whatever their checks say
     best = max(max(solutions.values(), key=lambda labellings: sum(map(weight, labellings))), key=weight)
     return Candidate(best.tree, best.value, min(1.0, sum(item.probability for item in alike)), best.failed_checks)
 

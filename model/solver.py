@@ -1,7 +1,7 @@
 """From a problem's text to a checked, labelled tree, with how sure we are of it."""
 
+import gc
 import math
-import threading
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,6 +18,7 @@ from model.corrections.correction import Correction
 from model.corrections.recall import Recalled, recall
 from model.data.bank import training_sample
 from model.errors import InputError
+from model.given import read_given
 from model.hardware import choose_device, device_name, gpu_memory_explained, int8_is_faster
 from model.insight import Insight, insight_into
 from model.network.int8 import INT8_SAMPLES
@@ -32,19 +33,20 @@ from model.symbolic.binding import bind, unexplained_numbers
 from model.symbolic.checks import Check
 from model.symbolic.labels import solution_text
 from model.symbolic.no_answer import NoAnswer
-from model.symbolic.parser import parse
 from model.symbolic.printing import leaf_text
-from model.symbolic.quantities import Problem, read_problem
+from model.symbolic.quantities import Problem
 from model.symbolic.tree import Node
+from model.turns import Turns
 
 BEAM_WIDTH = 24
 BEAM_FLOOR = math.log(1e-3)  # a less likely tree is dropped before it is finished or checked
+BEAM_GAP = math.log(60)  # and so is one that is this much less likely than the best
 KEY_BEAM_WIDTH = 300
 CONFIDENT = 0.9  # docs/model.md gives how often a result above this is right
 WORTH_OFFERING = 0.005
 LUCK = 0.04  # the assumed chance that a wrong reading reaches the key
 _OWN_STEP_ODDS = 100
-_READ_TOGETHER = 8
+_READ_TOGETHER = 16
 
 
 class Solver:
@@ -52,9 +54,9 @@ class Solver:
     def __init__(self, checkpoint: Checkpoint, device: str = "auto") -> None:
         self.name, self.calibration = checkpoint.name, checkpoint.calibration
         self.language = checkpoint.network.config.language
-        self.device_name = device_name(choose_device(device))
-        self.network = checkpoint.network.eval().to(choose_device(device))
-        self._lock = threading.Lock()  # the tokenizer cannot be shared between threads
+        chosen = choose_device(device)
+        self.device_name, self.network = device_name(chosen), checkpoint.network.eval().to(chosen)
+        self._turns = Turns()  # the tokenizer cannot be shared between threads
         self._read_ahead: dict[Problem, Beam] = {}
         with torch.no_grad():
             self._tables = self.network.decoder.tables()
@@ -71,16 +73,22 @@ class Solver:
         if int8 and int8_is_faster(chosen):
             samples = training_sample(INT8_SAMPLES, 0, checkpoint.network.config.language)
             encoder.solve_in_int8([example.problem.encoder_text for example in samples])
+        gc.collect()  # or a request would soon pause to go through all that was imported
         return Solver(checkpoint, device)
 
     def beams(
         self, problems: Sequence[Problem], width: int = BEAM_WIDTH, targets: Sequence[Node] | None = None
     ) -> list[Beam]:
         """Each problem's likeliest trees; with `targets`, the likeliest labellings of those."""
-        decoder, floor = self.network.decoder, BEAM_FLOOR if width <= BEAM_WIDTH else 1.5 * NEGLIGIBLE
-        with self._lock, torch.inference_mode(), gpu_memory_explained():
+        with self._turns.at_once():
+            return self._search(problems, width, targets)
+
+    def _search(self, problems: Sequence[Problem], width: int, targets: Sequence[Node] | None = None) -> list[Beam]:
+        decoder = self.network.decoder
+        floor, gap = (BEAM_FLOOR, BEAM_GAP) if width <= BEAM_WIDTH else (1.5 * NEGLIGIBLE, math.inf)
+        with torch.inference_mode(), gpu_memory_explained():
             context = decoder.context(self.network(problems), self._tables)
-            search = Search(decoder, context, problems, width, floor).run(targets)
+            search = Search(decoder, context, problems, width, floor, gap).run(targets)
         roles = context.reading.roles
         return [Beam(search.solutions(row), roles[row] if roles else None) for row in range(len(problems))]
 
@@ -92,14 +100,11 @@ class Solver:
         corrections: Sequence[Correction] = (),
     ) -> Result:
         """With the teacher's `answer`, look for a tree that reaches it; with `expression`, only label that."""
-        problem = read_problem(text)
-        if not text.strip():
-            raise InputError("Paste a word problem first.")
-        key = AnswerKey.read(answer) if answer is not None and str(answer).strip() else None
+        given = read_given(text, answer, expression)
         recalled = recall(text, corrections) if corrections else None
-        problem = recalled.problem if recalled else problem
-        if expression and expression.strip():
-            return self.label(problem, bind(parse(expression), problem), key)
+        problem, key = recalled.problem if recalled else given.problem, given.key
+        if given.expression:
+            return self.label(problem, bind(given.expression, problem), key)
         if recalled:
             return self._as_corrected(recalled, key)
         return self.with_key(self.read(problem), key) if key else self.read(problem)
@@ -113,9 +118,9 @@ class Solver:
         ordered = sorted((item for item in problems if item.quantities), key=lambda item: len(item.encoder_text))
         beams: dict[Problem, Beam] = {}
         for start in range(0, len(ordered), _READ_TOGETHER):
-            with suppress(InputError):  # solved alone, the one that is too long says so itself
-                batch = ordered[start : start + _READ_TOGETHER]
-                beams |= zip(batch, self.beams(batch), strict=True)
+            batch = ordered[start : start + _READ_TOGETHER]
+            with self._turns.after_others(), suppress(InputError):  # solved alone, one that is too long says so itself
+                beams |= zip(batch, self._search(batch, BEAM_WIDTH), strict=True)
         self._read_ahead = beams
 
     def _beam(self, problem: Problem) -> Beam:
@@ -211,7 +216,7 @@ class Solver:
         return Beam([(tree, weight / total) for tree, weight in sorted(weighed, key=lambda item: -item[1])])
 
     def insight(self, problem: Problem, tree: Node, step: Node) -> Insight | None:
-        with self._lock, gpu_memory_explained():
+        with self._turns.at_once(), gpu_memory_explained():
             return insight_into(self.network, problem, tree, step)
 
     def label(self, problem: Problem, bare: Node, key: AnswerKey | None = None) -> Result:

@@ -155,6 +155,7 @@ def repeat(original: Path, out: Path, data_dir: Path, device: str = "auto") -> N
 @click.option("--without", type=click.Choice(ABLATIONS), multiple=True, help="A part of FOMAS to leave out.")
 @click.option("--formula-loss-weight", default=Config.formula_loss_weight, help="FOMAS's α, and InterSolver's λ.")
 @click.option("--goal-attention-weight", default=Config.goal_attention_weight, help="FOMAS's β.")
+@click.option("--goal-match", is_flag=True, help="FOMAS also selects a formula by its product with the goal.")
 @data_dir_option
 @device_option
 def main(
@@ -175,7 +176,8 @@ def main(
         else:
             recipe["passes"] = dict(recipe["passes"])
             switches: dict[str, Any] = dict.fromkeys(recipe.pop("without"), False)
-            switches |= {name: recipe.pop(name) for name in ("formula_loss_weight", "goal_attention_weight")}
+            for name in ("formula_loss_weight", "goal_attention_weight", "goal_match"):
+                switches[name] = recipe.pop(name)
             config = Config(encoder=encoder or ENCODERS[language], language=language, guide=guide, **switches)
             train(Recipe(**recipe), start or config, out, data_dir, device)
     click.echo(f"Saved {out}. Next: python -m model.calibrate --checkpoint {out}, then model.evaluate.", err=True)

@@ -10,14 +10,14 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel, StrictFloat, StrictStr
 
-from explainer.engine import Engine, language_for, refuse_bad_input
+from explainer.engine import Engine, language_for
 from explainer.record import to_record
 from explainer.web.waiting import RETRY_SECONDS, Busy, WaitingLine
 from model.corrections.exchange import exported
 from model.corrections.store import Store
 from model.errors import ExplainerError, InputError
+from model.given import read_given
 from model.symbolic.arithmetic import TooManyDigits, UndefinedValue, evaluate
-from model.symbolic.parser import parse
 
 
 class ExplainRequest(BaseModel):
@@ -43,10 +43,9 @@ def refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
 
 
 def _refuse_past_limits(request: ExplainRequest) -> None:
-    refuse_bad_input(request.text, request.answer, request.expression)
-    if request.expression and request.expression.strip():
+    if expression := read_given(request.text, request.answer, request.expression).expression:
         try:
-            evaluate(parse(request.expression))
+            evaluate(expression)
         except UndefinedValue as error:
             if isinstance(error, TooManyDigits):  # any other, such as 1/0, gives an unsolved record
                 raise InputError(f"The expression has no value: {error}.") from error

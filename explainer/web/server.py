@@ -18,7 +18,7 @@ from explainer.web.access import Gate
 from explainer.web.api import add_api
 from explainer.web.downloads import add_downloads
 from explainer.web.page import TITLE, mount_page
-from explainer.web.sharing import KEEP_ALIVE, Sharing, listen, web_address
+from explainer.web.sharing import Sharing, listen, server_settings, web_address
 from explainer.web.student_pages import add_student_pages
 from model.errors import ExplainerError, InputError
 
@@ -85,13 +85,4 @@ def serve(host: str, port: int, open_browser: bool, device: str, root_path: str 
         click.echo(f"Students type {sharing.address}/s/ and then the rest of a published link.", err=True)
     if open_browser and not root_path:
         threading.Thread(target=webbrowser.open, args=(f"{own_address}/",), daemon=True).start()
-    # Unless a proxy is expected, a caller must not choose the address that its wrong passwords are held against.
-    settings = uvicorn.Config(
-        app,
-        log_level="warning",
-        timeout_graceful_shutdown=2,
-        proxy_headers=is_behind_proxy,
-        root_path=root_path,
-        timeout_keep_alive=KEEP_ALIVE,
-    )
-    _Server(settings).run([listener])
+    _Server(server_settings(app, is_behind_proxy, root_path)).run([listener])

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import uvicorn
 from fastapi import FastAPI
+from starlette.types import ASGIApp
 
 from explainer.web.access import Gate
 from explainer.web.student_pages import add_student_pages
@@ -41,6 +42,18 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def server_settings(app: ASGIApp, is_behind_proxy: bool = False, root_path: str = "") -> uvicorn.Config:
+    """Unless a proxy is expected, a caller must not choose the address that its wrong passwords are held against."""
+    return uvicorn.Config(
+        app,
+        log_level="warning",
+        proxy_headers=is_behind_proxy,
+        root_path=root_path,
+        timeout_graceful_shutdown=2,
+        timeout_keep_alive=KEEP_ALIVE,
+    )
+
+
 class Sharing:
     def __init__(self, host: str = "127.0.0.1", port: int = 0) -> None:
         self._port, self._lock = port, threading.Lock()
@@ -65,14 +78,7 @@ class Sharing:
                 raise InputError(f"Cannot share on {host}, port {self._port}: {error.strerror}.") from error
             students = FastAPI(openapi_url=None)
             add_student_pages(students)
-            settings = uvicorn.Config(
-                Gate(students),
-                log_level="warning",
-                proxy_headers=False,
-                timeout_graceful_shutdown=1,
-                timeout_keep_alive=KEEP_ALIVE,
-            )
-            server = uvicorn.Server(settings)
+            server = uvicorn.Server(server_settings(Gate(students)))
             self._listening = server, threading.Thread(target=server.run, args=([listener],), daemon=True)
             self.address = web_address(host, listener.getsockname()[1])
             self._listening[1].start()

@@ -17,7 +17,7 @@ from model.symbolic.answer_key import AnswerKey
 if TYPE_CHECKING:
     from model.result import Result
 
-BATCH = 32
+BATCH = 64
 
 
 def _solve(item: Item, engine: Engine, use_corrections: bool) -> Result:

@@ -63,16 +63,12 @@ def _explained(error: sqlite3.Error | OSError, path: Path, schema: Schema) -> St
     return StorageError(f"Cannot use {path}: {cause}. Nothing was changed.")
 
 
-def _is_up_to_date(db: Database, migrations: Migrations) -> bool:
-    """In one query, since every student's page and every solve asks."""
-    query = f"SELECT group_concat(name) FROM {migrations.migrations_table} WHERE migration_set = ?"
-    try:
-        (applied,) = db.execute(query, [migrations.name]).fetchone()
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode != sqlite3.SQLITE_ERROR:  # anything but a missing table
-            raise
-        return False
-    return set(str(applied).split(",")) == _names_of(migrations)
+def _applied(db: Database, migrations: Migrations) -> set[str]:
+    """Quicker than `migrations.applied`, since every student's page and every solve asks."""
+    if migrations.migrations_table not in db.table_names():
+        return set()
+    query = f"SELECT name FROM {migrations.migrations_table} WHERE migration_set = ?"
+    return {name for (name,) in db.execute(query, [migrations.name])}
 
 
 @cache
@@ -80,18 +76,17 @@ def _names_of(migrations: Migrations) -> set[str]:
     return {migration.name for migration in migrations.pending(Database(memory=True))}
 
 
-def _refuse_unknown(db: Database, path: Path, migrations: Migrations) -> None:
-    applied = {migration.name for migration in migrations.applied(db)}
-    if applied - _names_of(migrations):
+def _refuse_unknown(db: Database, path: Path, applied: set[str], known: set[str]) -> None:
+    if applied - known:
         raise StorageError(f"{path} was made by a newer version of this program, and was left as it is. Upgrade.")
-    if db.table_names() and not applied:
+    if not applied and db.table_names():
         raise StorageError(f"{path} is another program's database, and was left as it is. Move it away.")
 
 
 @contextmanager
 def transaction(path: Path, write: bool = False, schema: Schema = CORRECTIONS) -> Iterator[Database]:
     """All or nothing, and on disk when the block ends. Reading creates no file."""
-    migrations = schema.migrations
+    migrations, known = schema.migrations, _names_of(schema.migrations)
     try:
         if write:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -99,19 +94,14 @@ def transaction(path: Path, write: bool = False, schema: Schema = CORRECTIONS) -
         # A rollback journal, not WAL: the data is then always in one file, which can be copied or be read-only.
         with closing(sqlite3.connect(":memory:" if is_new else path, _WAIT_SECONDS)) as connection:
             db = Database(connection, execute_plugins=False)
-            if not write:
-                db.execute("BEGIN")
-                if _is_up_to_date(db, migrations):
-                    yield db
-                    return
-                connection.rollback()
             db.execute("PRAGMA synchronous = EXTRA")
             db.execute("PRAGMA fullfsync = ON")  # macOS
-            db.execute("BEGIN IMMEDIATE" if write or migrations.pending(db) else "BEGIN")
-            _refuse_unknown(db, path, migrations)
+            db.execute("BEGIN IMMEDIATE" if write or known - _applied(db, migrations) else "BEGIN")
+            applied = _applied(db, migrations)  # again, now that no other program can change it
+            _refuse_unknown(db, path, applied, known)
             if write and schema.checked_before_writing and db.execute("PRAGMA quick_check").fetchall() != [("ok",)]:
                 raise damaged(path, schema)
-            if migrations.pending(db):
+            if applied != known:
                 migrations.apply(db)
             yield db
             connection.commit()

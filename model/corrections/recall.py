@@ -27,7 +27,6 @@ class Recalled:
     doubt: str | None = None
 
 
-@lru_cache(maxsize=50_000)
 def pattern(problem: Problem) -> str:
     """The words, with # for digits. "3/4 of" and "0.75 of" stay apart from "3 of", as they ask something else."""
     text, done = "", 0
@@ -40,6 +39,11 @@ def pattern(problem: Problem) -> str:
         )
         done = end
     return text + problem.encoder_text[done:] + unread_signs(problem.text)
+
+
+@lru_cache(maxsize=50_000)  # for stored texts, which every solve looks through
+def _stored_pattern(text: str) -> str:
+    return pattern(unmended(text))
 
 
 def _sentences(correction: Correction, before: Node, after: Node) -> dict[str, str]:
@@ -99,7 +103,7 @@ def _applied(correction: Correction, text: str) -> Recalled | None:
 def recall(text: str, corrections: Iterable[Correction]) -> Recalled | None:
     """`corrections` come newest first. The problem's own goes before those with other numbers."""
     asked = read_problem(text)
-    wanted = pattern.__wrapped__(asked)  # the caches are for stored texts, not for every one that is asked
-    alike = [item for item in corrections if pattern(unmended(item.text)) == wanted]
+    wanted = pattern(asked)
+    alike = [item for item in corrections if _stored_pattern(item.text) == wanted]
     alike.sort(key=lambda item: unmended(item.text).clean_text != asked.clean_text)
     return next(filter(None, (_applied(item, text) for item in alike)), None)

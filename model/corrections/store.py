@@ -64,7 +64,7 @@ class Store:
     def corrections(self) -> dict[int, Correction]:
         """By id, the newest first."""
         with suppress(OSError):  # the transaction explains it
-            if not self.path.exists():
+            if not self.path.exists():  # or every solve would set up an empty database
                 return {}
         with transaction(self.path) as db:
             return self._corrections(db)

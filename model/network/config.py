@@ -28,6 +28,7 @@ class Config:
     inheritance: bool = True
     guided_goals: bool = True
     formulas: Sequence[str] = ()  # the ids of the only formulas of the catalogue to use; all if empty
+    goal_match: bool = False  # our own addition to FOMAS's selection; "combined" has its like from InterSolver
 
     @property
     def uses_intersolver(self) -> bool:

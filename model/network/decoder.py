@@ -64,6 +64,10 @@ class Nodes:
     waiting: Tensor  # [nodes], the goals that are open, this one among them
     is_root: bool
 
+    def own(self, by_problem: Tensor) -> Tensor:
+        """Each node's row."""
+        return by_problem.index_select(0, self.problems)
+
 
 @dataclass(frozen=True)
 class Scores:
@@ -119,34 +123,32 @@ class TreeDecoder(nn.Module):
         return Tables(variants * 0.5, slots * 0.5, self.leaves(), texts, trees)
 
     def context(self, reading: Reading, tables: Tables) -> Context:
-        keys, values = self.key_value(reading.words).unflatten(-1, (2, self.config.heads, -1)).permute(2, 0, 3, 1, 4)
+        by_head = self.key_value(reading.words).unflatten(-1, (2, self.config.heads, -1))
+        keys, values = by_head.permute(2, 0, 3, 1, 4).contiguous()
         seen = None
         if self.fomas and tables.formula_trees is not None:
             seen = self.fomas.read(tables.formula_trees, reading.words, reading.word_mask)
         return Context(reading, tables, keys, values, seen)
 
-    def _attend(self, nodes: Nodes, context: Context) -> tuple[Tensor, Tensor]:
+    def _attend(self, nodes: Nodes, context: Context, quantities: Tensor) -> tuple[Tensor, Tensor]:
         goals, reading = nodes.goals, context.reading
         if self.planner:
-            quantities, needed = reading.quantities[nodes.problems], reading.needed[nodes.problems]
-            goals = self.planner(goals, quantities, needed, nodes.used, nodes.waiting)
+            goals = self.planner(goals, quantities, nodes.own(reading.needed), nodes.used, nodes.waiting)
         queries = self.query(goals).unflatten(-1, (self.config.heads, 1, -1))
-        mask = reading.word_mask[nodes.problems, None, None]
-        keys, values = (part.index_select(0, nodes.problems) for part in (context.keys, context.values))
+        mask = nodes.own(reading.word_mask)[:, None, None]
+        keys, values = nodes.own(context.keys), nodes.own(context.values)
         weights = (queries @ keys.mT / keys.shape[-1] ** 0.5).masked_fill(~mask, IMPOSSIBLE).softmax(-1)
         seen = (weights @ values).flatten(1)
         return self.norm(goals + seen + self.think(self.dropout(torch.cat([goals, seen], -1)))), weights.mean(1)[:, 0]
 
-    def _symbol_logits(self, queries: Tensor, nodes: Nodes, context: Context) -> Tensor:
-        """Operators, constants, reasons for no answer, then the problem's numbers: [nodes, symbols]."""
+    def _symbol_logits(self, queries: Tensor, nodes: Nodes, context: Context, quantities: Tensor) -> Tensor:
+        """Operators, constants, reasons for no answer, then the problem's numbers: [nodes, queries, symbols]."""
         queries = queries / queries.shape[-1] ** 0.5
         fixed = queries @ torch.cat([self.operators.weight, context.tables.leaves]).T
-        quantities = context.reading.quantities[nodes.problems] + nodes.used[..., None] * self.used_marker
-        stated = (quantities @ queries[..., None])[..., 0]
-        allowed = torch.ones_like(fixed, dtype=torch.bool)
-        allowed[:, self.actions.first_no_answer - self.actions.first_quantity :] = nodes.is_root
-        allowed = torch.cat([allowed, context.reading.quantity_mask[nodes.problems]], -1)
-        return torch.cat([fixed, stated], -1).masked_fill(~allowed, IMPOSSIBLE)
+        if not nodes.is_root:
+            fixed[..., self.actions.first_no_answer - self.actions.first_quantity :] = IMPOSSIBLE
+        stated = queries @ quantities.addcmul(nodes.used[..., None], self.used_marker).mT
+        return torch.cat([fixed, stated.where(nodes.own(context.reading.quantity_mask)[:, None], IMPOSSIBLE)], -1)
 
     def _summed_by_operator(self, formulas: Tensor) -> Tensor:
         """Log-probabilities [nodes, variants] → [nodes, operators]"""
@@ -157,7 +159,8 @@ class TreeDecoder(nn.Module):
         return peaks + torch.full_like(peaks, 1e-30).scatter_add(1, owners, shares).log()
 
     def forward(self, nodes: Nodes, context: Context) -> Scores:
-        (states, attention), mechanisms = self._attend(nodes, context), None
+        quantities = nodes.own(context.reading.quantities)
+        (states, attention), mechanisms = self._attend(nodes, context, quantities), None
         formula_logits = states.new_zeros(len(states), len(self.actions.variants) + 1)
         if self.intersolver:
             states, formula_logits = self.intersolver(states, context.tables.formula_texts)
@@ -165,20 +168,27 @@ class TreeDecoder(nn.Module):
             formula_logits = formula_logits + self.fomas.select(
                 states, context.fomas, context.reading.word_mask, nodes.problems
             )
+        if self.fomas and self.config.goal_match and context.tables.formula_trees is not None:
+            formula_logits = formula_logits + self.fomas.match(states, context.tables.formula_trees)
         formulas = formula_logits.log_softmax(-1)
         operator_mass = self._summed_by_operator(formulas[:, :-1])
 
-        symbols = self._symbol_logits(self.direct(self.dropout(states)), nodes, context).log_softmax(-1)
+        queries = [self.direct(self.dropout(states))]
         if self.fomas:
-            inherited = self._symbol_logits(self.fomas.inherit(torch.cat([nodes.concepts, states], -1)), nodes, context)
+            queries.append(self.fomas.inherit(torch.cat([nodes.concepts, states], -1)))
+        predictions = self._symbol_logits(torch.stack(queries, 1), nodes, context, quantities).log_softmax(-1)
+        symbols = predictions[:, 0]
+        if self.fomas:
+            direct, inherited = predictions.exp().unbind(1)
             selected = functional.pad(operator_mass.exp(), (0, symbols.shape[1] - len(OPERATORS)))
-            mixed = self.fomas.mix(symbols.exp(), selected, inherited.softmax(-1), nodes.confidence)
+            mixed = self.fomas.mix(direct, selected, inherited, nodes.confidence)
             mechanisms = self.fomas.mechanisms(selected, nodes.confidence)
             symbols = torch.where(symbols > IMPOSSIBLE / 2, (mixed + 1e-30).log(), symbols)
 
         # P(variant) = P(its operator) × P(variant | operator), so a formula cannot contradict its subtree.
-        operators, leaves = symbols[:, self.variant_operators], symbols[:, len(OPERATORS) :]
-        joint = torch.cat([operators + formulas[:, :-1] - operator_mass[:, self.variant_operators], leaves], -1)
+        owners = self.variant_operators.expand(len(states), -1)
+        operators, leaves = symbols.gather(1, owners), symbols[:, len(OPERATORS) :]
+        joint = torch.cat([operators + formulas[:, :-1] - operator_mass.gather(1, owners), leaves], -1)
         weight = self.config.formula_loss_weight
         leaf_weight = weight * self.config.uses_fomas  # InterSolver's formula loss is on operators alone
         objective = torch.cat([operators + weight * formulas[:, :-1], leaves + leaf_weight * formulas[:, -1:]], -1)

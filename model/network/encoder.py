@@ -8,12 +8,13 @@ import torch
 from peft import LoraConfig, get_peft_model
 from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModelForTextEncoding, AutoTokenizer
+from transformers import AutoConfig, AutoModelForTextEncoding, AutoTokenizer, T5EncoderModel
 from transformers.utils import logging
 
 from model.errors import InputError
 from model.network.attention import UNPADDED
 from model.network.int8 import Int8Merged, Int8WithAdapter
+from model.network.packed import PackedT5
 from model.symbolic.tree import Span
 
 # Loading half of an encoder-decoder model would otherwise print a report on the other half.
@@ -43,6 +44,7 @@ class Encoder(nn.Module):
         self.width: int = settings.hidden_size
         self.max_tokens: int | None = getattr(settings, "max_position_embeddings", None)
         self.compute_type = torch.float32
+        self._packed: PackedT5 | None = None
 
     def train(self, mode: bool = True) -> "Encoder":
         return super().train(False)  # dropout in a frozen encoder is slow on a CPU
@@ -91,7 +93,10 @@ class Encoder(nn.Module):
             merged = Int8Merged([*layers.values()], peaks)
             for name, layer in zip(layers, [merged, *merged.followers], strict=True):
                 self.model.set_submodule(name, layer)
-        self.model.set_attn_implementation(UNPADDED)
+        if isinstance(base := self.model.get_base_model(), T5EncoderModel):
+            self._packed = PackedT5(base)
+        else:
+            self.model.set_attn_implementation(UNPADDED)
         for parameter in self.model.parameters():  # or the last of them would keep the whole file mapped
             parameter.data = parameter.data.clone()
 
@@ -111,9 +116,12 @@ class Encoder(nn.Module):
         if self.max_tokens and tokens.input_ids.shape[1] > self.max_tokens:
             raise InputError(f"This text is longer than the {self.max_tokens} tokens that the encoder reads.")
         tokens = tokens.to(device)
+        mask = tokens.attention_mask.bool()
+        if self._packed:
+            return self._packed(tokens.input_ids, mask), mask, tokens.offset_mapping
         with torch.autocast(device.type, torch.bfloat16, enabled=self.compute_type == torch.bfloat16):
             vectors = self.model(input_ids=tokens.input_ids, attention_mask=tokens.attention_mask).last_hidden_state
-        return vectors.float(), tokens.attention_mask.bool(), tokens.offset_mapping
+        return vectors.float(), mask, tokens.offset_mapping
 
     @torch.no_grad()
     def read(self, texts: Sequence[str]) -> Tensor:

@@ -44,7 +44,13 @@ class _AdditiveAttention(nn.Module):
 
     def forward(self, queries: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
         """queries [batch or 1, n, width] and keys, already through `key`, → weights [batch, n, tokens]"""
-        scores = self.score((self.query(queries)[:, :, None] + keys[:, None]).tanh())[..., 0]
+        scores = self.score((self.query(queries)[:, :, None] + keys[:, None]).tanh_())[..., 0]
+        return scores.masked_fill(~mask[:, None], IMPOSSIBLE).softmax(-1)
+
+    def text_by_text(self, queries: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
+        """For many queries [n, width] that all texts share: a whole batch's sums would overflow the cache."""
+        queries = self.query(queries)[:, None]
+        scores = torch.stack([(queries + text).tanh_() @ self.score.weight[0] for text in keys])
         return scores.masked_fill(~mask[:, None], IMPOSSIBLE).softmax(-1)
 
 
@@ -68,14 +74,18 @@ class FomasGuide(nn.Module):
         """What selection needs of a batch of problems, whatever the goal."""
         formulas = torch.cat([formulas, self.empty])
         values = self.hidden(words)  # equation 8's inner layer is linear, so it can come before the attention
-        attention = self.formula_attention(formulas[None], self.formula_attention.key(words), mask)
+        attention = self.formula_attention.text_by_text(formulas, self.formula_attention.key(words), mask)
         return attention @ values + self.own_part(formulas), self.goal_attention.key(words), values
 
     def select(self, state: Tensor, seen: tuple[Tensor, Tensor, Tensor], mask: Tensor, problems: Tensor) -> Tensor:
         """Equation 8: formula logits [nodes, variants + 1]."""
         formula_views, keys, values = (part.index_select(0, problems) for part in seen)
-        goal_view = self.goal_attention(state[:, None], keys, mask[problems]) @ values
-        return self.score((formula_views + self.config.goal_attention_weight * goal_view).tanh())[..., 0]
+        goal_view = self.goal_attention(state[:, None], keys, mask.index_select(0, problems)) @ values
+        return self.score(formula_views.add_(goal_view, alpha=self.config.goal_attention_weight).tanh_())[..., 0]
+
+    def match(self, state: Tensor, formulas: Tensor) -> Tensor:
+        """Logits to add to `select`'s, where the goal counts only through what it attends to, and is learnt slowly."""
+        return state @ torch.cat([formulas, self.empty]).T / state.shape[-1] ** 0.5
 
     def mechanisms(self, selected: Tensor, inherited_confidence: Tensor) -> Tensor:
         """The weights [nodes, 3] that `mix` gives to selected, inherited and direct prediction."""

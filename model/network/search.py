@@ -49,14 +49,25 @@ class Move(NamedTuple):
     subtrees: tuple[Solution, ...] = ()
 
 
+def _rows(table: Tensor, numbers: list[int]) -> Tensor:
+    return table.index_select(0, torch.tensor(numbers, device=table.device))
+
+
 class Search:
-    """One run of the beam. `finished` then holds the complete trees, and `objectives` their training objectives."""
+    """One run of the beam. `finished` then holds the complete trees, and with targets `objectives` is for training."""
 
     def __init__(
-        self, decoder: TreeDecoder, context: Context, problems: Sequence[Problem], width: int, floor: float = NEGLIGIBLE
+        self,
+        decoder: TreeDecoder,
+        context: Context,
+        problems: Sequence[Problem],
+        width: int,
+        floor: float = NEGLIGIBLE,
+        gap: float = math.inf,
     ) -> None:
+        """A free search drops log-probabilities that are below `floor`, or more than `gap` below the best."""
         self.decoder, self.context, self.problems, self.width = decoder, context, problems, width
-        self.actions, self.floor = decoder.actions, floor  # a free search drops log-probabilities below the floor
+        self.actions, self.floor, self.gap = decoder.actions, floor, gap
         tables, quantities = context.tables, context.reading.quantities
         # Hypotheses hold row numbers, so that a step is a few batched operations however many there are.
         self.memory = torch.cat([tables.variants, tables.leaves, quantities.flatten(0, 1)])
@@ -74,14 +85,19 @@ class Search:
             )
             if not moves:
                 break
-            parents = [move.parent for move in moves]
-            objectives = objectives[parents] + scores.objective[parents, [move.action for move in moves]]
             grown = self._advance(live, moves, scores)
-            is_open = [bool(hypothesis.stack) for hypothesis in grown]
+            if targets:
+                objectives = self._add_objectives(objectives, moves, scores, grown)
             self.finished += [hypothesis for hypothesis in grown if not hypothesis.stack]
-            self.objectives = torch.cat([self.objectives, objectives[[not flag for flag in is_open]]])
-            live, objectives = [hypothesis for hypothesis in grown if hypothesis.stack], objectives[is_open]
+            live = [hypothesis for hypothesis in grown if hypothesis.stack]
         return self
+
+    def _add_objectives(self, so_far: Tensor, moves: list[Move], scores: Scores, grown: list[Hypothesis]) -> Tensor:
+        """Keeps those of the finished trees, and returns the others'."""
+        parents, is_open = [move.parent for move in moves], [bool(hypothesis.stack) for hypothesis in grown]
+        objectives = so_far[parents] + scores.objective[parents, [move.action for move in moves]]
+        self.objectives = torch.cat([self.objectives, objectives[[not flag for flag in is_open]]])
+        return objectives[is_open]
 
     def solutions(self, row: int) -> list[tuple[Solution, float]]:
         """One problem's finished trees with their probabilities, likeliest first."""
@@ -115,8 +131,8 @@ class Search:
             goals = reading.root_goals
             return Nodes(problems, goals, torch.zeros_like(goals), torch.zeros_like(waiting), used, waiting, True)
         frames = [hypothesis.stack[-1] for hypothesis in live]
-        concepts = self.context.tables.slots[[self.decoder.first_slots[item.variant] + item.filled for item in frames]]
-        states, summaries = self.memory[problems.new_tensor([(item.state, item.summary) for item in frames])].unbind(1)
+        concepts = _rows(self.context.tables.slots, [self.decoder.first_slots[at.variant] + at.filled for at in frames])
+        states, summaries = _rows(self.memory, [at.state for at in frames] + [at.summary for at in frames]).chunk(2)
         goals = self.decoder.sub_goal(concepts, states, summaries)
         confidence = self.memory.new_tensor([frame.confidence for frame in frames])
         return Nodes(problems, goals, concepts, confidence, used, waiting, is_root=False)
@@ -125,14 +141,17 @@ class Search:
         totals = log_probabilities + torch.tensor([hypothesis.log_probability for hypothesis in live])[:, None]
         totals[:, self.actions.other_number] = -torch.inf
         moves = []
-        for _, group in groupby(range(len(live)), key=lambda row: live[row].problem):
+        for problem, group in groupby(range(len(live)), key=lambda row: live[row].problem):
             rows = list(group)
-            candidates = totals[rows].flatten()
+            candidates = totals[rows[0] : rows[-1] + 1].flatten()
             best = candidates.topk(min(self.width, len(candidates)))
-            for total, place in zip(best.values.tolist(), best.indices.tolist(), strict=True):
+            values = best.values.tolist()
+            leaders = [values[0], *(item.log_probability for item in self.finished if item.problem == problem)]
+            floor = max(self.floor, max(leaders) - self.gap)
+            for total, place in zip(values, best.indices.tolist(), strict=True):
                 row, action = divmod(place, totals.shape[1])
                 is_no_answer = self.actions.first_no_answer <= action < self.actions.first_quantity
-                if total > (NEGLIGIBLE if is_no_answer else self.floor):  # confidence weighs even a faint "no answer"
+                if total > (NEGLIGIBLE if is_no_answer else floor):  # confidence weighs even a faint "no answer"
                     moves.append(Move(total, rows[row], action))
         return moves
 
@@ -180,8 +199,8 @@ class Search:
 
     def _fold(self, grown: list[Hypothesis], complete: dict[int, int]) -> dict[int, int]:
         """Merge each completed subtree into the formula above it. Returns the formulas that this completes in turn."""
-        summaries = self.memory[[grown[place].stack[-1].summary for place in complete]]
-        first = self._remember(self.decoder.merge(summaries, self.memory[list(complete.values())]))
+        summaries = [grown[place].stack[-1].summary for place in complete]
+        first = self._remember(self.decoder.merge(*_rows(self.memory, [*summaries, *complete.values()]).chunk(2)))
         completed_in_turn = {}
         for row, place in enumerate(complete, first):
             *stack, frame = grown[place].stack

@@ -89,7 +89,7 @@ class Variant:
 
         def fill(node: Node, inherited: bool) -> Node:
             if node.concept:
-                return replace(arguments[node.concept], concept=node.concept)
+                return arguments[node.concept].playing(node.concept)
             if not node.children:
                 return node
             children = tuple(fill(child, True) for child in node.children)

@@ -28,6 +28,14 @@ class Node:
     concept: str | None = None  # what this subtree stands for in the formula above it
     formulas: tuple[str, ...] = ()  # where a data set's label allows several: the ids of those that may stand here
 
+    def __hash__(self) -> int:
+        return hash((self.op, self.children, self.value.numerator, self.span, self.variant))  # a fraction's is slow
+
+    def playing(self, concept: str) -> Node:
+        """`replace` is too slow for every input of every tree of a beam."""
+        op, children, value, form, span = self.op, self.children, self.value, self.form, self.span
+        return Node(op, children, value, form, span, self.variant, self.inherited, concept, self.formulas)
+
     @property
     def is_step(self) -> bool:
         """Whether a formula is chosen here."""

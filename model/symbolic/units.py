@@ -7,6 +7,7 @@ import tomllib
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache, cached_property
 
 from model.paths import ASSETS
 
@@ -14,6 +15,11 @@ _TABLE = tomllib.loads((ASSETS / "units.toml").read_text("utf-8"))
 _SYMBOLS = {word.lower(): symbol for symbol, unit in _TABLE.items() for word in (*unit["shown"], *unit["also"])}
 _POWERS_OF_LENGTH = {"area": 2, "volume": 3}
 CURRENCY_SIGNS = "$£€₹¥"
+
+
+@cache
+def _size_of(symbol: str) -> Fraction:
+    return Fraction(_TABLE[symbol]["size"])
 
 
 @dataclass(frozen=True)
@@ -37,12 +43,12 @@ class Unit:
     def __truediv__(self, other: Unit) -> Unit:
         return self * other**-1
 
-    @property
+    @cached_property
     def top(self) -> Unit:
         """The unit without its "per": km for km/h."""
         return Unit(tuple(item for item in self.powers if item[1] > 0))
 
-    @property
+    @cached_property
     def bottom(self) -> Unit:
         return (self**-1).top
 
@@ -50,10 +56,10 @@ class Unit:
     def size(self) -> Fraction:
         size = Fraction(1)
         for symbol, power in self.powers:
-            size *= Fraction(_TABLE[symbol]["size"]) ** power
+            size *= _size_of(symbol) ** power
         return size
 
-    @property
+    @cached_property
     def dimension(self) -> str:
         """What it measures: "length", "area", "money"… A product with no name of its own is "other"."""
         powers: Counter[str] = Counter()
@@ -80,8 +86,9 @@ class Unit:
             return Unit.of(symbol) if (symbol := coins.get((self.powers[0][0], factor))) else None
         others = (Unit.of(symbol, power) for power in dict.fromkeys((1, self.powers[0][1])) for symbol in _TABLE)
         tolerance = 0.09 if self.dimension == "time" else 0.005  # a month is called 4 weeks, or 30 days
-        fitting = (other for other in others if abs(other.size / self.size / factor - 1) < tolerance)
-        return next((other for other in fitting if other.dimension == self.dimension and other.is_everyday), None)
+        dimension = self.dimension
+        alike = (other for other in others if other.dimension == dimension and other.is_everyday)
+        return next((other for other in alike if abs(other.size / self.size / factor - 1) < tolerance), None)
 
     def text(self, plural: bool = True) -> str:
         """`cm²`, `square feet`, `km/h`, `miles per hour`"""

@@ -22,6 +22,7 @@ from model.tables.measures import chance_of_such_a_gap
 from model.tables.runs import Budget, Table, as_in_the_papers, mawps_f_run, trained
 
 _GUIDES = ("none", "intersolver", "fomas")
+_MATCHED = "fomas with goal match"
 _ENGLISH = Budget("FacebookAI/roberta-base", passes=3)
 _CHINESE = Budget(ENCODERS["zh"], passes=10, batch_size=24)
 Command = Callable[..., None]
@@ -65,56 +66,63 @@ def _against(runs: list[Figures], reference: list[Figures]) -> Figures:
 @_table_command("mawps-f", _ENGLISH)
 @click.option("--fold", "folds", type=click.IntRange(0, 4), multiple=True, default=tuple(range(5)))
 def mawps_f(out: Path, folds: tuple[int, ...], data_dir: Path, device: str, **settings: Any) -> None:
-    """The baseline, InterSolver and FOMAS on each fold. `p` is against the baseline."""
-    budget, runs = Budget(**settings), {guide: list[Figures]() for guide in _GUIDES}
+    """The baseline, InterSolver, and FOMAS without and with our goal match. `p` is against the baseline."""
+    budget = Budget(**settings)
+    configs = {guide: as_in_the_papers("mawps_f", guide, budget) for guide in _GUIDES}
+    configs[_MATCHED] = replace(configs["fomas"], goal_match=True)
+    runs = {name: list[Figures]() for name in configs}
     with plain_errors():
         table = Table(out, asdict(budget))
         for fold in folds:
-            for guide in _GUIDES:
-                config = as_in_the_papers("mawps_f", guide, budget)
+            for name, config in configs.items():
                 work = partial(mawps_f_run, config, fold, budget, data_dir, out.parent, device)
-                runs[guide].append(table.run(f"{guide}, fold {fold}", work))
-        _finish(table, {"folds": folds} | {guide: _against(runs[guide], runs["none"]) for guide in _GUIDES})
+                runs[name].append(table.run(f"{name}, fold {fold}", work))
+        _finish(table, {"folds": folds} | {name: _against(runs[name], runs["none"]) for name in runs})
 
 
 @_table_command("ablations", _ENGLISH)
 @click.option("--fold", type=click.IntRange(0, 4), default=0)
 def ablations(out: Path, fold: int, data_dir: Path, device: str, **settings: Any) -> None:
-    """FOMAS without each of its five parts, on one fold of MAWPS-F. `p` is against the whole."""
+    """FOMAS with our goal match, less each of its five parts, on one fold of MAWPS-F. `p` is against the whole."""
     budget, runs = Budget(**settings), {}
-    whole = as_in_the_papers("mawps_f", "fomas", budget)
-    switches: dict[str, dict[str, Any]] = {"fomas": {}}
+    whole = replace(as_in_the_papers("mawps_f", "fomas", budget), goal_match=True)
+    switches: dict[str, dict[str, Any]] = {_MATCHED: {}}
     switches |= {f"without {part}": {part: False} for part in ABLATIONS}
     with plain_errors():
         table = Table(out, asdict(budget))
         for name, switch in switches.items():
             work = partial(mawps_f_run, replace(whole, **switch), fold, budget, data_dir, out.parent, device)
             runs[name] = table.run(f"{name}, fold {fold}", work)
-        _finish(table, {name: _against([run], [runs["fomas"]]) for name, run in runs.items()})
+        _finish(table, {name: _against([run], [runs[_MATCHED]]) for name, run in runs.items()})
+
+
+def _chinese_training(data_set: str, data_dir: Path, is_whole: bool) -> list[Example | None]:
+    if is_whole:
+        return [item.example for item in getattr(labelled, data_set)(data_dir, labelled.FULL_SPLITS[data_set])]
+    return [*public_training("math23k", data_dir), *public_training("intermwp", data_dir)]
+
+
+def _chinese_validation(data_set: str, data_dir: Path, is_whole: bool) -> list[Example | None]:
+    if is_whole and data_set == "intermwp":  # its training split holds some of Math23K's validation problems
+        return [item.example for item in labelled.intermwp(data_dir, "intermwp/valid.json")]
+    return [*chinese.math23k_validation(data_dir)]
 
 
 def _chinese_table(data_set: str, guide: str, score: Callable[[Solver, Path], Figures]) -> Command:
     @click.option("--guide", type=click.Choice(_GUIDES), default=guide)
     @click.option("--checkpoint", type=FOLDER, help="Score this one, such as checkpoints/zh, and train nothing.")
     def command(out: Path, guide: str, checkpoint: Path | None, data_dir: Path, device: str, **settings: Any) -> None:
-        budget, full_split = Budget(**settings), labelled.FULL_SPLITS[data_set]
-        is_whole = (data_dir / full_split).exists()
-
-        def training() -> list[Example | None]:
-            if is_whole:
-                return [item.example for item in getattr(labelled, data_set)(data_dir, full_split)]
-            return [*public_training("math23k", data_dir), *public_training("intermwp", data_dir)]
+        budget = Budget(**settings)
+        is_whole = not checkpoint and (data_dir / labelled.FULL_SPLITS[data_set]).exists()
 
         def work() -> Figures:
             if checkpoint:
                 solver = Solver.load(checkpoint, device)
             else:
-                solver = trained(as_in_the_papers(data_set, guide, budget), training(), budget, out.parent, device)
-            if is_whole and data_set == "intermwp" and not checkpoint:  # its training split holds some of Math23K's
-                validation = [item.example for item in labelled.intermwp(data_dir, "intermwp/valid.json")]
-            else:
-                validation = [*chinese.math23k_validation(data_dir)]
-            return {"validation": accuracy(solver, validation)} | score(solver, data_dir)
+                examples = _chinese_training(data_set, data_dir, is_whole)
+                solver = trained(as_in_the_papers(data_set, guide, budget), examples, budget, out.parent, device)
+            validation = accuracy(solver, _chinese_validation(data_set, data_dir, is_whole))
+            return {"validation": validation} | score(solver, data_dir)
 
         with plain_errors():
             if checkpoint:

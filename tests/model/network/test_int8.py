@@ -2,6 +2,7 @@ import pytest
 import torch
 
 from model.data.bank import classroom
+from model.hardware import int8_is_faster
 from model.network.encoder import Encoder
 
 TEXTS = [example.problem.encoder_text for example in classroom()[::20]]
@@ -42,6 +43,18 @@ def test_solving_is_close_to_float32(encoder):
     encoder.merge_adapters()
     encoder.solve_in_int8(TEXTS[:4])
     assert 0 < error(encoder(TEXTS)[0][mask], exact[mask]) < 0.03
+
+
+@torch.no_grad()
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_text_gets_the_same_vectors_whatever_it_is_read_with(engine, language):
+    if not int8_is_faster(torch.device("cpu")):
+        pytest.skip("this CPU solves in float32")
+    encoder = engine.load(language).network.encoder
+    texts = [example.problem.encoder_text for example in classroom(f"classroom_{language}")[:12]]
+    vectors, mask, _ = encoder(texts)
+    for row in (0, 5, 11):
+        assert torch.equal(encoder([texts[row]])[0][0], vectors[row, mask[row]])
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -1,3 +1,4 @@
+import math
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,7 @@ from model.checkpoint import Checkpoint
 from model.data.bank import read_line, training_bank
 from model.network.config import GUIDES
 from model.network.network import Network
+from model.network.search import Search
 from model.solver import Solver
 from model.symbolic.labels import solution_text
 from model.symbolic.no_answer import NoAnswer
@@ -76,3 +78,16 @@ def test_a_problem_scores_the_same_alone_and_in_a_batch(untrained):
     problems, targets = [item.problem for item in EXAMPLES[:3]], [item.solution for item in EXAMPLES[:3]]
     together = untrained.beams(problems, 4, targets)[2].solutions[0][1]
     assert untrained.beams(problems[2:], 4, targets[2:])[0].solutions[0][1] == pytest.approx(together, rel=1e-3)
+
+
+@torch.no_grad()
+def test_the_gap_drops_only_trees_far_behind_the_best(engine):
+    decoder, problems = (network := engine.load().network).decoder, [EXAMPLES[0].problem]
+    context = decoder.context(network(problems), decoder.tables())
+
+    def trees(gap):
+        found = Search(decoder, context, problems, 24, gap=gap).run().solutions(0)
+        return {solution_text(tree): chance for tree, chance in found if not isinstance(tree, NoAnswer)}
+
+    every, near = trees(math.inf), trees(math.log(50))
+    assert {tree for tree, chance in every.items() if chance > 1 / 50} <= near.keys() < every.keys()

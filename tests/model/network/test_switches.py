@@ -77,6 +77,16 @@ def test_beta_weighs_the_goal_in_formula_selection(switched, beta):
     assert bool(network.decoder.fomas.goal_attention.query.weight.grad.any()) == bool(beta)
 
 
+@pytest.mark.parametrize("goal_match", [True, False])
+def test_the_goal_match_lets_selection_tell_goals_apart_without_attention(switched, goal_match):
+    network = switched(goal_attention_weight=0, goal_match=goal_match)
+    selected = []
+    for step in PENS.solution.steps():
+        insight = insight_into(network, PENS.problem, PENS.solution, step)
+        selected.append(insight.mechanisms["selected"] / insight.mechanisms["direct"])
+    assert (selected[0] != pytest.approx(selected[1], abs=1e-6)) == goal_match
+
+
 def test_a_sure_labelling_becomes_the_label(switched):
     decoder = (network := switched()).decoder
     context = decoder.context(network([PENS.problem]), decoder.tables())

@@ -82,7 +82,9 @@ def test_a_table_is_written_and_not_run_twice(tiny_encoder, tmp_path, monkeypatc
     command += ["--learning-rate", "0.01"]
     assert CliRunner().invoke(main, command, catch_exceptions=False).exit_code == 0
     figures = json.loads(out.read_text())["figures"]
-    assert [figures[guide]["answers"] for guide in ("none", "intersolver", "fomas")] == [100] * 3
+    assert [figures[guide]["answers"] for guide in ("none", "intersolver", "fomas", "fomas with goal match")] == [
+        100
+    ] * 4
     assert (figures["fomas"]["selection_recall"], figures["none"]["selection_recall"]) == (100, None)
     assert "fold 0" not in CliRunner().invoke(main, command).stderr
     assert "other settings" in CliRunner().invoke(main, [*command, "--seed", "1"]).stderr
