@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import cast
 
-from model.calibrate import Case, adjusted, case_of
+from model.calibrate import adjusted, case_of
 from model.checkpoint import Checkpoint
-from model.confidence import Evidence, chances
 from model.corrections.recall import pattern
 from model.data.bank import held_out_bank, training_sample
 from model.data.example import Example
@@ -17,11 +16,13 @@ from model.hardware import choose_device, gpu_memory_explained
 from model.network.encoder import Encoder
 from model.network.frozen import FrozenEncoder
 from model.network.network import Network
-from model.scoring import beams_of
-from model.solver import CONFIDENT, Solver
+from model.ranking import Beam
+from model.scoring import beams_of, is_right
+from model.solver import Solver
 from model.training import fit
 
 Progress = Callable[[str, float], None]  # what is being done, and the share of the whole that is done
+Beams = list[tuple[Example, Beam]]
 ALLOWED_LOSS = 0.01  # of the guard's problems: fewer right, or more that are wrong yet confident
 _ENCODED_TOGETHER = 16
 
@@ -45,16 +46,10 @@ class Tally:
     wrong_yet_confident: int
 
     @staticmethod
-    def of(cases: Sequence[Case], weights: Evidence) -> "Tally":
-        right = misleading = 0
-        for rows, right_row in cases:
-            *readings, none = chances(rows, weights)
-            best = max(readings, default=0)
-            has_no_answer = right_row == len(readings) and rows[-1]["none_log_no_answer"] > -0.7 and none > best
-            is_right = has_no_answer or (bool(readings) and readings.index(best) == right_row)
-            right += is_right
-            misleading += not is_right and best >= CONFIDENT
-        return Tally(len(cases), right, misleading)
+    def of(beams: Beams, solver: Solver) -> "Tally":
+        results = [(example, solver.judge(example.problem, beam)) for example, beam in beams]
+        wrong = [result for example, result in results if not is_right(result.tree, example)]
+        return Tally(len(beams), len(beams) - len(wrong), sum(result.status == "confident" for result in wrong))
 
 
 @dataclass(frozen=True)
@@ -116,13 +111,13 @@ def tune(checkpoint: Checkpoint, lessons: Sequence[Example], plan: Plan, device:
     guard = [example for example in held_out if pattern(example.problem) not in corrected][: plan.guarded]
     batches = _batches(lessons, corrected, plan, network.config.language)
 
-    def measure(doing: str, start: float, end: float) -> tuple[list[Case], list[Case]]:
-        solver, cases = Solver(checkpoint, device), []
+    def measure(doing: str, start: float, end: float) -> tuple[Beams, Beams]:
+        solver, beams = Solver(checkpoint, device), []
         for examples in (lessons, guard):
             for example, beam in beams_of(solver, examples):
-                cases.append(case_of(example, beam))
-                progress(doing, start + (end - start) * len(cases) / (len(lessons) + len(guard)))
-        return cases[: len(lessons)], cases[len(lessons) :]
+                beams.append((example, beam))
+                progress(doing, start + (end - start) * len(beams) / (len(lessons) + len(guard)))
+        return beams[: len(lessons)], beams[len(lessons) :]
 
     with _encoder_frozen(network):
         before = measure("Testing the model as it is", 0.05, 0.3)
@@ -136,9 +131,8 @@ def tune(checkpoint: Checkpoint, lessons: Sequence[Example], plan: Plan, device:
 
         fit(network, batches, plan.learning_rate, choose_device(device), plan.seed, progress=learning)
         after = measure("Testing the new model", 0.88, 1)
-    weights = checkpoint.calibration
-    checkpoint.calibration = adjusted(weights, before[1], after[1])
-    corrections, guarded = (
-        (Tally.of(old, weights), Tally.of(new, checkpoint.calibration)) for old, new in zip(before, after, strict=True)
-    )
-    return Report(corrections, guarded)
+        tallies_before = [Tally.of(beams, Solver(checkpoint, device)) for beams in before]
+        cases_before, cases_after = ([case_of(*entry) for entry in guarded] for _, guarded in (before, after))
+        checkpoint.calibration = adjusted(checkpoint.calibration, cases_before, cases_after)
+        tallies_after = [Tally.of(beams, Solver(checkpoint, device)) for beams in after]
+    return Report(*zip(tallies_before, tallies_after, strict=True))

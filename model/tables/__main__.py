@@ -19,7 +19,7 @@ from model.solver import Solver
 from model.tables import labelled
 from model.tables.figures import Figures, accuracy, fomas_counts, fomas_figures, intermwp_figures
 from model.tables.measures import chance_of_such_a_gap
-from model.tables.runs import Budget, Table, as_in_the_papers, mawps_f_run, trained
+from model.tables.runs import Budget, Table, as_in_the_papers, mawps_f_run, trained, with_goal_match
 
 _GUIDES = ("none", "intersolver", "fomas")
 _MATCHED = "fomas with goal match"
@@ -69,7 +69,7 @@ def mawps_f(out: Path, folds: tuple[int, ...], data_dir: Path, device: str, **se
     """The baseline, InterSolver, and FOMAS without and with our goal match. `p` is against the baseline."""
     budget = Budget(**settings)
     configs = {guide: as_in_the_papers("mawps_f", guide, budget) for guide in _GUIDES}
-    configs[_MATCHED] = replace(configs["fomas"], goal_match=True)
+    configs[_MATCHED] = with_goal_match(budget)
     runs = {name: list[Figures]() for name in configs}
     with plain_errors():
         table = Table(out, asdict(budget))
@@ -85,7 +85,7 @@ def mawps_f(out: Path, folds: tuple[int, ...], data_dir: Path, device: str, **se
 def ablations(out: Path, fold: int, data_dir: Path, device: str, **settings: Any) -> None:
     """FOMAS with our goal match, less each of its five parts, on one fold of MAWPS-F. `p` is against the whole."""
     budget, runs = Budget(**settings), {}
-    whole = replace(as_in_the_papers("mawps_f", "fomas", budget), goal_match=True)
+    whole = with_goal_match(budget)
     switches: dict[str, dict[str, Any]] = {_MATCHED: {}}
     switches |= {f"without {part}": {part: False} for part in ABLATIONS}
     with plain_errors():

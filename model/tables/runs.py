@@ -5,7 +5,7 @@ import json
 import random
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import click
@@ -88,6 +88,11 @@ def as_in_the_papers(data_set: str, guide: str, budget: Budget) -> Config:
     language = "en" if data_set == "mawps_f" else "zh"
     weight = _INTERSOLVER_LAMBDA if guide == "intersolver" else _FOMAS_ALPHA[language]
     return Config(budget.encoder, language, guide, roles=False, formula_loss_weight=weight, formulas=formulas)
+
+
+def with_goal_match(budget: Budget) -> Config:
+    """FOMAS for MAWPS-F with our one addition, which lets it learn with the paper's own α."""
+    return replace(as_in_the_papers("mawps_f", "fomas", budget), goal_match=True, formula_loss_weight=0.05)
 
 
 def mawps_f_run(config: Config, fold: int, budget: Budget, data_dir: Path, scratch: Path, device: str) -> Figures:

@@ -11,10 +11,13 @@ from model import finetune, tuning
 from model.calibrate import adjusted
 from model.checkpoint import Checkpoint
 from model.corrections.store import Store
+from model.data.bank import read_line
 from model.errors import InputError
 from model.network.network import Network
+from model.ranking import Beam
 from model.shelf import Shelf
 from model.solver import Solver
+from model.symbolic.no_answer import NoAnswer
 from model.tuning import Plan, Report, Tally
 
 PLAN = Plan(fewest_steps=50, replayed_per_batch=1, replayed=4, guarded=3, learning_rate=1e-2)
@@ -82,6 +85,13 @@ def test_a_model_that_fails_the_guard_is_not_kept(shelf, correction, monkeypatch
 @pytest.mark.parametrize(("after", "holds"), [((495, 15), True), ((493, 10), False), ((510, 17), False)])
 def test_the_guard_allows_one_point(after, holds):
     assert Report((), (Tally(600, 500, 10), Tally(600, *after))).guard_holds == holds
+
+
+def test_wrongly_finding_no_answer_is_not_counted_as_right(engine):
+    answerable = read_line("1", "a\tAdd 2 and 3.\tpart_whole.whole(a=2, b=3)")
+    unanswerable = read_line("2", "a\tWho has 5 dollars?\tno_answer.not_a_number")
+    refusal = Beam([(NoAnswer.not_a_number, 0.99)])
+    assert Tally.of([(answerable, refusal), (unanswerable, refusal)], engine.load()) == Tally(2, 1, 0)
 
 
 def test_the_calibration_moves_only_as_the_network_did():
