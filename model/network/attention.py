@@ -1,4 +1,4 @@
-"""BERT's attention, so that a text gets the same bits alone and in a batch.
+"""Attention that gives a text the same bits alone and in a batch, for the encoders that packed.py does not cover.
 
 Padding changes the order of a sum, and so its last bit. In float32 that is harmless, but each int8 layer would round
 the difference up into a larger one.
@@ -25,12 +25,14 @@ def _text_by_text(
     value: Tensor,
     counts: Tensor,
     scaling: float | None = None,
+    position_bias: Tensor | None = None,
     **_: Any,
 ) -> tuple[Tensor, None]:
     seen = torch.zeros_like(query)
     for row, count in enumerate(counts.flatten().tolist()):
         own = slice(row, row + 1), slice(None), slice(count)
-        seen[own] = scaled_dot_product_attention(query[own], key[own], value[own], scale=scaling)
+        bias = None if position_bias is None else position_bias[..., :count, :count]
+        seen[own] = scaled_dot_product_attention(query[own], key[own], value[own], bias, scale=scaling)
     return seen.transpose(1, 2), None
 
 

@@ -43,7 +43,7 @@ class _AdditiveAttention(nn.Module):
         self.score = nn.Linear(_ATTENTION_WIDTH, 1, bias=False)
 
     def forward(self, queries: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
-        """queries [batch or 1, n, width] and keys, already through `key`, → weights [batch, n, tokens]"""
+        """queries [batch, n, width] and keys, already through `key`, → weights [batch, n, tokens]"""
         scores = self.score((self.query(queries)[:, :, None] + keys[:, None]).tanh_())[..., 0]
         return scores.masked_fill(~mask[:, None], IMPOSSIBLE).softmax(-1)
 
