@@ -40,7 +40,8 @@ from model.turns import Turns
 
 BEAM_WIDTH = 24
 BEAM_FLOOR = math.log(1e-3)  # a less likely tree is dropped before it is finished or checked
-BEAM_GAP = math.log(60)  # and so is one that is this much less likely than the best
+# So is one that is this much less likely than the best. In Chinese that made more results wrong yet confident.
+BEAM_GAPS = {"en": math.log(60)}
 KEY_BEAM_WIDTH = 300
 CONFIDENT = 0.9  # docs/model.md gives how often a result above this is right
 WORTH_OFFERING = 0.005
@@ -85,7 +86,9 @@ class Solver:
 
     def _search(self, problems: Sequence[Problem], width: int, targets: Sequence[Node] | None = None) -> list[Beam]:
         decoder = self.network.decoder
-        floor, gap = (BEAM_FLOOR, BEAM_GAP) if width <= BEAM_WIDTH else (1.5 * NEGLIGIBLE, math.inf)
+        floor, gap = BEAM_FLOOR, BEAM_GAPS.get(self.language, math.inf)
+        if width > BEAM_WIDTH:
+            floor, gap = 1.5 * NEGLIGIBLE, math.inf
         with torch.inference_mode(), gpu_memory_explained():
             context = decoder.context(self.network(problems), self._tables)
             search = Search(decoder, context, problems, width, floor, gap).run(targets)
