@@ -23,13 +23,6 @@ def language_for(text: str) -> str:
     return language if language in shipped_languages() else "en"
 
 
-def refuse_bad_input(text: str, answer: str | float | Fraction | None = None, expression: str | None = None) -> None:
-    """Raises what solving would raise for input past a limit, with no wait for the model."""
-    from model.given import read_given
-
-    read_given(text, answer, expression)
-
-
 class Engine:
     def __init__(self, device: str = "auto") -> None:
         self.device = device
@@ -123,8 +116,9 @@ class Engine:
     ) -> Result:
         """Stored data that cannot be read is named in the result's message, and the solving goes on without it."""
         from model.corrections.store import Store
+        from model.given import read_given
 
-        refuse_bad_input(text, answer, expression)
+        read_given(text, answer, expression)  # bad input is refused with no wait for the model
         solver, corrections = self.solver_for(text), []
         warnings = [self.warning] if self.warning else []
         try:

@@ -131,8 +131,9 @@ def tune(checkpoint: Checkpoint, lessons: Sequence[Example], plan: Plan, device:
 
         fit(network, batches, plan.learning_rate, choose_device(device), plan.seed, progress=learning)
         after = measure("Testing the new model", 0.88, 1)
-        tallies_before = [Tally.of(beams, Solver(checkpoint, device)) for beams in before]
-        cases_before, cases_after = ([case_of(*entry) for entry in guarded] for _, guarded in (before, after))
-        checkpoint.calibration = adjusted(checkpoint.calibration, cases_before, cases_after)
-        tallies_after = [Tally.of(beams, Solver(checkpoint, device)) for beams in after]
+    judge = Solver(checkpoint, device)
+    tallies_before = [Tally.of(beams, judge) for beams in before]
+    cases_before, cases_after = ([case_of(*entry) for entry in guarded] for _, guarded in (before, after))
+    checkpoint.calibration = judge.calibration = adjusted(checkpoint.calibration, cases_before, cases_after)
+    tallies_after = [Tally.of(beams, judge) for beams in after]
     return Report(*zip(tallies_before, tallies_after, strict=True))
