@@ -25,7 +25,7 @@ def bfloat16_is_faster(device: torch.device) -> bool:
 
 
 def int8_is_faster(device: torch.device) -> bool:
-    """PyTorch's integer product is quick only with AVX-512 VNNI."""
+    """For training. PyTorch's own integer product is quick only with AVX-512 VNNI."""
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_vnni"))
 
 

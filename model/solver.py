@@ -19,7 +19,7 @@ from model.corrections.recall import Recalled, recall
 from model.data.bank import training_sample
 from model.errors import InputError
 from model.given import read_given
-from model.hardware import choose_device, device_name, gpu_memory_explained, int8_is_faster
+from model.hardware import choose_device, device_name, gpu_memory_explained
 from model.insight import Insight, insight_into
 from model.network.int8 import INT8_SAMPLES
 from model.network.search import NEGLIGIBLE, Search
@@ -66,12 +66,12 @@ class Solver:
     def load(
         folder: Path = CHECKPOINTS / "en", device: str = "auto", progress: Progress | None = None, int8: bool = True
     ) -> "Solver":
-        """`int8` allows the encoder to multiply in 8-bit integers, on a CPU where that is quicker."""
+        """`int8` allows the encoder to multiply in 8-bit integers, on a CPU."""
         chosen = choose_device(device)  # refuse a missing device before any download
         checkpoint = Checkpoint.load(folder, progress)
         encoder = checkpoint.network.encoder
         encoder.merge_adapters()
-        if int8 and int8_is_faster(chosen):
+        if int8 and chosen.type == "cpu":
             samples = training_sample(INT8_SAMPLES, 0, checkpoint.network.config.language)
             encoder.solve_in_int8([example.problem.encoder_text for example in samples])
         gc.collect()  # or a request would soon pause to go through all that was imported
@@ -118,7 +118,11 @@ class Solver:
 
     def read_ahead(self, problems: Sequence[Problem]) -> None:
         """Run the network on problems that are about to be solved, those of like length as one batch."""
-        ordered = sorted((item for item in problems if item.quantities), key=lambda item: len(item.encoder_text))
+        with self._turns.after_others():
+            lengths = {
+                item: self.network.encoder.token_count(item.encoder_text) for item in problems if item.quantities
+            }
+        ordered = sorted(lengths, key=lengths.__getitem__)
         beams: dict[Problem, Beam] = {}
         for start in range(0, len(ordered), _READ_TOGETHER):
             batch = ordered[start : start + _READ_TOGETHER]

@@ -8,13 +8,12 @@ import torch
 from peft import LoraConfig, get_peft_model
 from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModelForTextEncoding, AutoTokenizer, T5EncoderModel
+from transformers import AutoConfig, AutoModelForTextEncoding, AutoTokenizer
 from transformers.utils import logging
 
 from model.errors import InputError
-from model.network.attention import UNPADDED
-from model.network.int8 import Int8Merged, Int8WithAdapter
-from model.network.packed import PackedT5
+from model.network.compiled import CompiledEncoder, can_compile
+from model.network.int8 import Int8WithAdapter, feature_sizes
 from model.symbolic.tree import Span
 
 # Loading half of an encoder-decoder model would otherwise print a report on the other half.
@@ -44,7 +43,7 @@ class Encoder(nn.Module):
         self.width: int = settings.hidden_size
         self.max_tokens: int | None = getattr(settings, "max_position_embeddings", None)
         self.compute_type = torch.float32
-        self._packed: PackedT5 | None = None
+        self._compiled: CompiledEncoder | None = None
 
     def train(self, mode: bool = True) -> "Encoder":
         return super().train(False)  # dropout in a frozen encoder is slow on a CPU
@@ -58,47 +57,34 @@ class Encoder(nn.Module):
             if hasattr(module, "cast_input_dtype_enabled"):
                 module.cast_input_dtype_enabled = False
 
-    def _layers_by_input(self, samples: Sequence[str]) -> list[tuple[dict[str, LoraLayer], Tensor]]:
-        """The adapted layers, those that read one input together, with the peak of each of its features."""
-        names = {layer: name for name, layer in self.model.named_modules() if isinstance(layer, LoraLayer)}
-        groups: list[tuple[dict[str, LoraLayer], Tensor]] = []
-        latest = None
+    def _input_sizes(self, samples: Sequence[str]) -> dict[LoraLayer, Tensor]:
+        sizes = {}
 
-        def note(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-            nonlocal latest
-            if inputs[0] is not latest:
-                latest = inputs[0]
-                groups.append(({}, latest.flatten(0, -2).abs().amax(0)))
-            groups[-1][0][names[layer]] = layer
+        def note(layer: LoraLayer, inputs: tuple[Tensor, ...]) -> None:
+            sizes[layer] = feature_sizes(inputs[0])
 
         with ExitStack() as hooks, torch.no_grad():
-            for layer in names:
-                hooks.enter_context(layer.register_forward_pre_hook(note))
+            for layer in self.model.modules():
+                if isinstance(layer, LoraLayer):
+                    hooks.enter_context(layer.register_forward_pre_hook(note))
             self(samples)
-        return groups
+        return sizes
 
     @contextmanager
     def training_in_int8(self, samples: Sequence[str]) -> Iterator[None]:
         """Scaled for texts like `samples`."""
+        names = {layer: name for name, layer in self.model.named_modules()}
         with ExitStack() as afterwards:
-            for layers, peaks in self._layers_by_input(samples):
-                for name, layer in layers.items():
-                    self.model.set_submodule(name, Int8WithAdapter(layer, peaks))
-                    afterwards.callback(self.model.set_submodule, name, layer)
+            for layer, sizes in self._input_sizes(samples).items():
+                self.model.set_submodule(names[layer], Int8WithAdapter(layer, sizes))
+                afterwards.callback(self.model.set_submodule, names[layer], layer)
             yield
 
     def solve_in_int8(self, samples: Sequence[str]) -> None:
-        """After `merge_adapters`, and for good: the float32 matrices are dropped."""
-        for layers, peaks in self._layers_by_input(samples):
-            merged = Int8Merged([*layers.values()], peaks)
-            for name, layer in zip(layers, [merged, *merged.followers], strict=True):
-                self.model.set_submodule(name, layer)
-        if isinstance(base := self.model.get_base_model(), T5EncoderModel):
-            self._packed = PackedT5(base)
-        else:
-            self.model.set_attn_implementation(UNPADDED)
-        for parameter in self.model.parameters():  # or the last of them would keep the whole file mapped
-            parameter.data = parameter.data.clone()
+        """On a CPU, after `merge_adapters`, and for good. Other kinds of encoder than T5 and BERT stay as they are."""
+        if can_compile(base := self.model.get_base_model()):
+            self._compiled = CompiledEncoder(base, self._input_sizes(samples))
+            del self.model
 
     def merge_adapters(self) -> None:
         """For solving only: the adapters then cost nothing, but cannot be trained."""
@@ -109,19 +95,18 @@ class Encoder(nn.Module):
 
     def forward(self, texts: Sequence[str]) -> tuple[Tensor, Tensor, Tensor]:
         """Token vectors [batch, tokens, width], their mask, and their character spans [batch, tokens, 2]."""
-        device = self.model.device
         tokens = self.tokenizer(
             list(texts), padding=True, return_offsets_mapping=True, return_tensors="pt", verbose=False
         )
         if self.max_tokens and tokens.input_ids.shape[1] > self.max_tokens:
             raise InputError(f"This text is longer than the {self.max_tokens} tokens that the encoder reads.")
-        tokens = tokens.to(device)
-        mask = tokens.attention_mask.bool()
-        if self._packed:
-            return self._packed(tokens.input_ids, mask), mask, tokens.offset_mapping
+        if self._compiled:
+            mask = tokens.attention_mask.bool()
+            return self._compiled(tokens.input_ids, mask), mask, tokens.offset_mapping
+        tokens = tokens.to(device := self.model.device)
         with torch.autocast(device.type, torch.bfloat16, enabled=self.compute_type == torch.bfloat16):
             vectors = self.model(input_ids=tokens.input_ids, attention_mask=tokens.attention_mask).last_hidden_state
-        return vectors.float(), mask, tokens.offset_mapping
+        return vectors.float(), tokens.attention_mask.bool(), tokens.offset_mapping
 
     @torch.no_grad()
     def read(self, texts: Sequence[str]) -> Tensor:

@@ -2,10 +2,11 @@
 
 Plain int8 ruins these encoders, because a few input features are far larger than the rest. So the largest stay in
 float32 (Dettmers et al. 2022), and the others are evened out against the weights (Xiao et al. 2023). Each token has
-its own scale, so a text's vectors do not depend on its batch.
+its own scale.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -13,14 +14,21 @@ from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 
 INT8_SAMPLES = 16  # texts, on which the sizes of the features are measured
-_LARGEST = 127
-_KEPT_IN_FLOAT = 16
+LARGEST = 127
+_IN_FLOAT_WHEN_TRAINING = 16
 _NEVER_ZERO = torch.tensor(1e-20)
 
 
-def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:
+def feature_sizes(inputs: Tensor) -> Tensor:
+    """How large each feature tends to be within its token. The fourth power gives weight to rare peaks."""
+    rows = inputs.flatten(0, -2)
+    return nn.functional.rms_norm(rows, rows.shape[1:]).square_().square_().mean(0) ** 0.25
+
+
+def _rounded(rows: Tensor, in_pairs: bool = False) -> tuple[Tensor, Tensor]:
     """Each row as integers, and its scale [rows, 1]. Overwrites `rows`."""
-    scales = torch.add(_NEVER_ZERO, rows.abs().amax(1, keepdim=True), alpha=1 / _LARGEST)
+    to_fit = torch.cat([rows, rows[:, :-1:2] + rows[:, 1::2]], 1) if in_pairs else rows
+    scales = torch.add(_NEVER_ZERO, to_fit.abs().amax(1, keepdim=True), alpha=1 / LARGEST)
     return rows.div_(scales).round_().to(torch.int8), scales
 
 
@@ -41,67 +49,49 @@ class _Product(torch.autograd.Function):
         return _product(gradient, *context.transposed), None, None, None
 
 
-class _Int8Layer(nn.Module):
-    """`peaks` is the largest size of each input feature on some ordinary texts."""
+@dataclass(frozen=True)
+class Int8Matrix:
+    """Stands for: (rows × before) @ integers × after + rows[:, kept] @ kept_weights + bias"""
 
+    before: Tensor
+    integers: Tensor
+    after: Tensor
+    kept: Tensor
+    kept_weights: Tensor
+    bias: Tensor | None
+
+    @staticmethod
     @torch.no_grad()
-    def __init__(self, layers: Sequence[LoraLayer], peaks: Tensor) -> None:
-        super().__init__()
+    def of(layers: Sequence[LoraLayer], sizes: Tensor, in_float: int, in_pairs: bool = False) -> "Int8Matrix":
+        """The layers side by side. Of their input features, the `in_float` with the largest `sizes` stay in float32.
+
+        Without VNNI, x86 adds each two neighbouring products in 16 bits, and clips the sum silently. With `in_pairs`
+        two neighbouring weights add up to at most 128, so that inputs of up to 255 always fit.
+        """
         weight = torch.cat([layer.weight for layer in layers])
-        self.bias = None if layers[0].bias is None else torch.cat([layer.bias for layer in layers])
-        peaks = peaks.clamp(min=peaks.median() / 2 + 1e-12)
-        self.kept = peaks.topk(min(_KEPT_IN_FLOAT, len(peaks) // 2)).indices
-        self.kept_weights = weight.index_select(1, self.kept).T.contiguous()
-        evening = (peaks / weight.abs().amax(0).clamp(min=1e-12)).sqrt()
-        self.before = (1 / evening).index_fill(0, self.kept, 0)
-        integers, scales = _rounded(weight.mul_(evening.index_fill(0, self.kept, 0)))
-        self.weight, self.after = integers.T, scales[:, 0]  # T5 looks at the type of `weight`
-
-    def _shaped(self, outputs: Tensor, inputs: Tensor) -> Tensor:
-        return (outputs if self.bias is None else outputs.add_(self.bias)).view(*inputs.shape[:-1], -1)
+        bias = None if layers[0].bias is None else torch.cat([layer.bias for layer in layers])
+        sizes = sizes.clamp(min=sizes.median() / 2 + 1e-12)
+        kept = sizes.topk(min(in_float, len(sizes) // 2)).indices
+        kept_weights = weight.index_select(1, kept).T.contiguous()
+        evening = (sizes / weight.square().mean(0).sqrt().clamp(min=1e-12)).sqrt()
+        integers, scales = _rounded(weight.mul_(evening.index_fill(0, kept, 0)), in_pairs)
+        return Int8Matrix((1 / evening).index_fill(0, kept, 0), integers.T, scales[:, 0], kept, kept_weights, bias)
 
 
-class Int8WithAdapter(_Int8Layer):
+class Int8WithAdapter(nn.Module):
     """For training: the adapter stays in float32, and the gradient passes back through the matrix in int8."""
 
-    def __init__(self, layer: LoraLayer, peaks: Tensor) -> None:
-        super().__init__([layer], peaks)
+    def __init__(self, layer: LoraLayer, sizes: Tensor) -> None:
+        super().__init__()
+        self.matrix = Int8Matrix.of([layer], sizes, _IN_FLOAT_WHEN_TRAINING)
+        self.weight = self.matrix.integers  # T5 looks at its type
         self.lora_A, self.lora_B = layer.lora_A, layer.lora_B  # peft's names, so that saved weights match
-        self.scale, self.picks = layer.scaling["default"], nn.functional.one_hot(self.kept, len(peaks)).float()
+        self.scale, self.picks = layer.scaling["default"], nn.functional.one_hot(self.matrix.kept, len(sizes)).float()
 
     def forward(self, inputs: Tensor) -> Tensor:
-        rows = inputs.flatten(0, -2)
+        rows, matrix = inputs.flatten(0, -2), self.matrix
         # One thin product serves both the adapter and the kept features.
         down = torch.cat([self.lora_A["default"].weight * self.scale, self.picks])
-        up = torch.cat([self.lora_B["default"].weight.T, self.kept_weights])
-        outputs = _Product.apply(rows, self.before, self.weight, self.after)
-        return self._shaped(outputs.addmm_(rows @ down.T, up), inputs)
-
-
-class Int8Merged(_Int8Layer):
-    """For solving. Layers that read one input, such as query, key and value, are one product.
-
-    This stands in for the first of them, and `followers` hand on the others' shares.
-    """
-
-    def __init__(self, layers: Sequence[LoraLayer], peaks: Tensor) -> None:
-        super().__init__(layers, peaks)
-        self.widths = [len(layer.weight) for layer in layers]
-        self.shares: list[Tensor] = []
-        self.followers = [_Follower(self.shares) for _ in layers[1:]]
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        rows = inputs.flatten(0, -2)
-        outputs = _product(rows, self.before, self.weight, self.after)
-        outputs.addmm_(rows.index_select(1, self.kept), self.kept_weights)
-        first, *self.shares[:] = self._shaped(outputs, inputs).split_with_sizes(self.widths, -1)
-        return first
-
-
-class _Follower(nn.Module):
-    def __init__(self, shares: list[Tensor]) -> None:
-        super().__init__()
-        self.shares = shares
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        return self.shares.pop(0)
+        up = torch.cat([self.lora_B["default"].weight.T, matrix.kept_weights])
+        outputs = _Product.apply(rows, matrix.before, matrix.integers, matrix.after).addmm_(rows @ down.T, up)
+        return (outputs if matrix.bias is None else outputs.add_(matrix.bias)).view(*inputs.shape[:-1], -1)

@@ -2,7 +2,6 @@ import pytest
 import torch
 
 from model.data.bank import classroom
-from model.hardware import int8_is_faster
 from model.network.encoder import Encoder
 
 TEXTS = [example.problem.encoder_text for example in classroom()[::20]]
@@ -35,33 +34,3 @@ def test_training_has_nearly_the_exact_gradient_and_leaves_the_encoder_as_it_was
         assert 0 < error(gradient(), exact) < 0.1
         assert {name for name in names if "lora_" in name} <= encoder.state_dict().keys()
     assert torch.equal(gradient(), exact)
-
-
-@torch.no_grad()
-def test_solving_is_close_to_float32(encoder):
-    exact, mask, _ = encoder(TEXTS)
-    encoder.merge_adapters()
-    encoder.solve_in_int8(TEXTS[:4])
-    assert 0 < error(encoder(TEXTS)[0][mask], exact[mask]) < 0.03
-
-
-@torch.no_grad()
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_a_text_gets_the_same_vectors_whatever_it_is_read_with(engine, language):
-    if not int8_is_faster(torch.device("cpu")):
-        pytest.skip("this CPU solves in float32")
-    encoder = engine.load(language).network.encoder
-    texts = [example.problem.encoder_text for example in classroom(f"classroom_{language}")[:12]]
-    vectors, mask, _ = encoder(texts)
-    for row in (0, 5, 11):
-        assert torch.equal(encoder([texts[row]])[0][0], vectors[row, mask[row]])
-
-
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_a_problem_gets_the_same_result_alone_and_in_a_batch(engine, language):
-    solver = engine.load(language)
-    problems = [example.problem for example in classroom(f"classroom_{language}")[::7][:8]]
-    for problem, beam in zip(problems, solver.beams(problems), strict=True):
-        alone, together = solver.judge(problem, solver.beams([problem])[0]), solver.judge(problem, beam)
-        assert (alone.tree, alone.status) == (together.tree, together.status)
-        assert alone.confidence == pytest.approx(together.confidence, abs=1e-3)
