@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import signal
 import socket
 import threading
 import webbrowser
@@ -85,4 +86,7 @@ def serve(host: str, port: int, open_browser: bool, device: str, root_path: str 
         click.echo(f"Students type {sharing.address}/s/ and then the rest of a published link.", err=True)
     if open_browser and not root_path:
         threading.Thread(target=webbrowser.open, args=(f"{own_address}/",), daemon=True).start()
+    if threading.current_thread() is threading.main_thread():
+        # uvicorn shuts down, then raises the signal again. Python's own exit would crash a thread that is in torch.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     _Server(server_settings(app, is_behind_proxy, root_path)).run([listener])
