@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import torch
 
-from model.network.decoder import Scores
+from model.network.decoder import Scores, Tables
 from model.network.network import Network
 from model.network.search import Hypothesis, Move, Search
 from model.symbolic.catalogue import Variant
@@ -40,12 +40,12 @@ def _likeliest(variants: Sequence[Variant], chances: list[float], own: str | Non
 
 
 @torch.inference_mode()
-def insight_into(network: Network, problem: Problem, tree: Node, step: Node) -> Insight | None:
+def insight_into(network: Network, tables: Tables, problem: Problem, tree: Node, step: Node) -> Insight | None:
     """The network is led down the tree, whoever made it. None if the tree has a formula that it has not learnt."""
     variants, decoder = network.actions.variants, network.decoder
     if not {item.variant for item in tree.steps()} <= {variant.id for variant in variants}:
         return None
-    search = _WatchedSearch(decoder, decoder.context(network([problem]), decoder.tables()), [problem], 1)
+    search = _WatchedSearch(decoder, decoder.context(network([problem]), tables), [problem], 1)
     search.seen = {}
     search.run([tree])
     scores = search.seen[solution_text(step)]

@@ -224,7 +224,7 @@ class Solver:
 
     def insight(self, problem: Problem, tree: Node, step: Node) -> Insight | None:
         with self._turns.at_once(), gpu_memory_explained():
-            return insight_into(self.network, problem, tree, step)
+            return insight_into(self.network, self._tables, problem, tree, step)
 
     def label(self, problem: Problem, bare: Node, key: AnswerKey | None = None) -> Result:
         """A teacher's expression, with the formulas that the network picks for it."""

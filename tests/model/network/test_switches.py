@@ -31,7 +31,7 @@ def switched(tiny_config, tiny_encoder):
 
 
 def inner_step(network):
-    return insight_into(network, PENS.problem, PENS.solution, PENS.solution.steps()[0])
+    return insight_into(network, network.decoder.tables(), PENS.problem, PENS.solution, PENS.solution.steps()[0])
 
 
 @pytest.mark.parametrize("part", ["legality", "flexibility"])
@@ -82,7 +82,7 @@ def test_the_goal_match_lets_selection_tell_goals_apart_without_attention(switch
     network = switched(goal_attention_weight=0, goal_match=goal_match)
     selected = []
     for step in PENS.solution.steps():
-        insight = insight_into(network, PENS.problem, PENS.solution, step)
+        insight = insight_into(network, network.decoder.tables(), PENS.problem, PENS.solution, step)
         selected.append(insight.mechanisms["selected"] / insight.mechanisms["direct"])
     assert (selected[0] != pytest.approx(selected[1], abs=1e-6)) == goal_match
 
