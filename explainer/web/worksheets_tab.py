@@ -20,7 +20,7 @@ from explainer.web.views import feedback_view
 from explainer.web.worksheet_views import review_views, split_view
 from explainer.wording import say
 from explainer.worksheets.files import SUFFIXES, read_file
-from explainer.worksheets.outcome import Outcome, in_review_order
+from explainer.worksheets.outcome import Outcome, Row, in_review_order
 from explainer.worksheets.readers.spreadsheets import read_pasted
 from explainer.worksheets.sheet import Item, Sheet, from_draft
 from explainer.worksheets.solving import BackgroundSolving
@@ -149,7 +149,7 @@ class WorksheetsTab:
         if worksheet.draft is None:
             self.solving.start(number)
             first = in_review_order(rows := Worksheets().rows(number))[0]
-            return self._review(number, row or (first.id if all(item.outcome for item in rows) else None))
+            return self._review(number, row or (first.id if all(item.outcome for item in rows) else None), rows)
         return self._showing(number, self.mending) | {
             self.head: render("worksheets/head.html", self.language, worksheet=worksheet),
             self.title: worksheet.title,
@@ -166,9 +166,13 @@ class WorksheetsTab:
         Worksheets().accept_split(worksheet or 0, from_draft(draft or "").items)
         return self._open(worksheet or 0)
 
-    def _overview(self, number: int, row: int | None) -> Updates:
-        """All but the editor, whose fields may hold what is being typed."""
-        worksheet, rows = Worksheets().get(number), Worksheets().rows(number)
+    def _overview(self, number: int, row: int | None, rows: list[Row] | None = None) -> Updates:
+        """All but the editor, whose fields may hold what is being typed.
+
+        A caller that has read the `rows` hands them on. Read again, they might be solved by now, and the timer would
+        stop with no problem open.
+        """
+        worksheet, rows = Worksheets().get(number), rows or Worksheets().rows(number)
         current = next((item for item in rows if item.id == row), None)
         own = str(LocalContext.request.get().base_url)
         addresses = own, self.sharing.address_for(own) if self.sharing else None
@@ -179,9 +183,10 @@ class WorksheetsTab:
         said = {self.feedback: feedback_view(failure, is_error=True, language=self.language)} if failure else {}
         return {self.head: head, self.table: table, self.timer: timer} | said
 
-    def _review(self, number: int, row: int | None) -> Updates:
-        current = next((item for item in Worksheets().rows(number) if item.id == row), None)
-        return self._showing(number, None) | self._overview(number, row) | self.editor.opened(number, current)
+    def _review(self, number: int, row: int | None, rows: list[Row] | None = None) -> Updates:
+        rows = rows or Worksheets().rows(number)
+        current = next((item for item in rows if item.id == row), None)
+        return self._showing(number, None) | self._overview(number, row, rows) | self.editor.opened(number, current)
 
     def _refresh(self, number: int | None, form: Form | None) -> Updates:
         if not number or Worksheets().get(number).draft is not None:
@@ -190,7 +195,7 @@ class WorksheetsTab:
             return self._overview(*form.place)
         first = in_review_order(rows := Worksheets().rows(number))[0]
         is_ready = all(row.outcome for row in rows) and not first.approved
-        return self._review(number, first.id) if is_ready else self._overview(number, None)
+        return self._review(number, first.id, rows) if is_ready else self._overview(number, None, rows)
 
     def _share(self, is_on: bool, number: int | None, form: Form | None) -> Updates:
         assert self.sharing
