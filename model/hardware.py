@@ -1,5 +1,7 @@
-"""Chooses the device and the number type, and explains a device that is full."""
+"""Chooses the device and the number type, and deals with memory that is freed or full."""
 
+import ctypes
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -33,6 +35,12 @@ def device_name(device: torch.device) -> str:
     if device.type == "cuda":
         return f"GPU ({torch.cuda.get_device_name(device)})"
     return "GPU (Apple Metal)" if device.type == "mps" else "CPU"
+
+
+def hand_back_freed_memory() -> None:
+    """glibc keeps what large, short-lived tensors used, which in loading a model comes to hundreds of megabytes."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 @contextmanager

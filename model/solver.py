@@ -19,7 +19,7 @@ from model.corrections.recall import Recalled, recall
 from model.data.bank import training_sample
 from model.errors import InputError
 from model.given import read_given
-from model.hardware import choose_device, device_name, gpu_memory_explained
+from model.hardware import choose_device, device_name, gpu_memory_explained, hand_back_freed_memory
 from model.insight import Insight, insight_into
 from model.network.int8 import INT8_SAMPLES
 from model.network.search import NEGLIGIBLE, Search
@@ -75,6 +75,7 @@ class Solver:
             samples = training_sample(INT8_SAMPLES, 0, checkpoint.network.config.language)
             encoder.solve_in_int8([example.problem.encoder_text for example in samples])
         gc.collect()  # or a request would soon pause to go through all that was imported
+        hand_back_freed_memory()
         return Solver(checkpoint, device)
 
     def beams(

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from transformers import PreTrainedModel
 from transformers.models.t5.modeling_t5 import T5LayerNorm
 
+from model.hardware import hand_back_freed_memory
 from model.network.graph import Graph, Value
 from model.network.int8 import Int8Matrix
 
@@ -38,6 +39,7 @@ class _Layers(Graph):
 
     def _linear(self, rows: Value, layers: Sequence[nn.Module], in_float: int = 0) -> Value:
         """Layers that read one input are one product."""
+        hand_back_freed_memory()
         return self.product(rows, Int8Matrix.of(layers, self._sizes[layers[0]], in_float, in_pairs=True))
 
     def _activated(self, rows: Value) -> Value:
@@ -84,6 +86,7 @@ class CompiledEncoder:
     """
 
     def __init__(self, model: PreTrainedModel, sizes: Mapping[nn.Module, Tensor]) -> None:
+        """Leaves `model` with no weights."""
         # What stays in torch is copied, or it would keep the whole file of weights mapped.
         if model.config.model_type == "t5":
             self._embed = deepcopy(model.encoder.embed_tokens)
@@ -94,6 +97,7 @@ class CompiledEncoder:
             self._embed, self._positions = deepcopy(model.embeddings), None
             layers = _Layers(model, sizes, "vectors")
             output = layers.bert("vectors")
+        model.to_empty(device="meta")  # now, so that the sessions can have its memory
         # One text is shared out among the cores, but several are quicker with a core each. A session cannot do both.
         cores = torch.get_num_threads()
         self._on_all_cores, self._on_one_core = layers.session(output, cores), layers.session(output, 1)

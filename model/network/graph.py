@@ -29,7 +29,7 @@ class Graph:
         if isinstance(value, Value):
             return value
         name = f"constant {len(self._constants)}"
-        self._constants[name] = OrtValue.ortvalue_from_numpy(value.detach().contiguous().numpy())
+        self._constants[name] = OrtValue.ortvalue_from_numpy(value.detach().numpy().copy())
         return name
 
     def _add(self, kind: str, inputs: tuple[Value | Tensor, ...], count: int, **attributes: Any) -> list[Value]:
