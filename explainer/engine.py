@@ -28,13 +28,10 @@ class Engine:
         self.device = device
         self.downloaded: tuple[int, int] | None = None  # bytes so far and in all, during a first start
         self.failure: str | None = None
+        self.ready = False  # stays true while one model takes another's place
         self._warnings: dict[str, str] = {}
         self._solvers: dict[str, tuple[tuple[Path, float | None], Solver]] = {}
         self._locks = {language: threading.Lock() for language in shipped_languages()}
-
-    @property
-    def ready(self) -> bool:
-        return bool(self._solvers)
 
     @property
     def is_loading(self) -> bool:
@@ -59,8 +56,10 @@ class Engine:
             if language not in self._solvers or self._solvers[language][0] != wanted:
                 self.failure = None
                 self._warnings.pop(language, None)
+                self._solvers.pop(language, None)  # first, or both would be in memory
                 try:
                     self._solvers[language] = wanted, self._load(folder, shelf)
+                    self.ready = True
                 except ExplainerError as error:
                     self.failure = str(error)
                     raise
