@@ -47,7 +47,7 @@ CONFIDENT = 0.9  # docs/model.md gives how often a result above this is right
 WORTH_OFFERING = 0.005
 LUCK = 0.04  # the assumed chance that a wrong reading reaches the key
 _OWN_STEP_ODDS = 100
-_READ_TOGETHER = 16
+_READ_TOGETHER = 32
 
 
 class Solver:
