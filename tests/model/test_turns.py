@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 from model import turns
 from model.turns import Turns
 
@@ -12,7 +14,7 @@ def waits_of_a_batch(monkeypatch, further_callers):
             with network.at_once():
                 pass
 
-    monkeypatch.setattr(turns.time, "sleep", wait)
+    monkeypatch.setattr(turns, "time", SimpleNamespace(sleep=wait, monotonic=lambda: sum(waits)))
     with network.after_others():
         assert not waits
     with network.at_once():
