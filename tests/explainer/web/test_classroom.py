@@ -147,6 +147,13 @@ def test_markup_stays_text(student, teacher):
         expect(page.locator("img[src=x], h3 b")).to_have_count(0)
 
 
+def test_the_review_table_fits_a_phone(teacher, page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(teacher.url)
+    expect(page.locator(".review tr", has_text="Ravi")).to_contain_text("$2.50")
+    assert page.locator(".review .scroller").evaluate("table => table.scrollWidth - table.clientWidth") == 0
+
+
 def test_the_exports(teacher, page, tmp_path):
     rows = list(csv.DictReader(io.StringIO(downloaded(teacher, "Results (CSV)").decode("utf-8-sig"))))
     assert [row["Status"] for row in rows] == ["Approved", "Confident", "Approved", "Left out", "Confident"]
