@@ -16,7 +16,7 @@ from explainer.web.editor import Editor, Updates
 from explainer.web.form import Form
 from explainer.web.learning_tab import add_learning_tab
 from explainer.web.sharing import Sharing
-from explainer.web.views import device_view, feedback_view, formulas_view, loading_view, script
+from explainer.web.views import TITLE, device_view, feedback_view, formulas_view, loading_view, script
 from explainer.web.worksheets_tab import WorksheetsTab
 from explainer.wording import say
 from explainer.worksheets.solving import BackgroundSolving
@@ -24,7 +24,6 @@ from model.corrections.store import Store
 from model.errors import ExplainerError
 from model.paths import ASSETS, home
 
-TITLE = "Word Problem Explainer"
 PAGES = {"en": "teach", "zh": "teach-zh"}
 _WEB = ASSETS / "web"
 _SWITCH_THEME = "() => { document.body.classList.toggle('dark'); }"

@@ -9,6 +9,7 @@ import threading
 import webbrowser
 from collections.abc import Collection
 from importlib.metadata import version
+from tempfile import TemporaryDirectory
 
 import click
 import uvicorn
@@ -18,18 +19,30 @@ from explainer.engine import Engine
 from explainer.web.access import Gate
 from explainer.web.api import add_api
 from explainer.web.downloads import add_downloads
-from explainer.web.page import TITLE, mount_page
 from explainer.web.sharing import Sharing, listen, server_settings, web_address
 from explainer.web.student_pages import add_student_pages
+from explainer.web.views import TITLE
 from model.errors import ExplainerError, InputError
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, settings: uvicorn.Config, uploads: TemporaryDirectory[str]) -> None:
+        super().__init__(settings)
+        self._uploads = uploads
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """An open page keeps a stream that never ends, and uvicorn would wait for it."""
         for connection in list(self.server_state.connections):
             connection.transport.close()
         await super().shutdown(sockets)
+        self._uploads.cleanup()  # here, since the signal then ends the process at once
+
+
+def _private_uploads() -> TemporaryDirectory[str]:
+    """Gradio's own folder is the same for every account on a computer, and only the first can write to it."""
+    folder = TemporaryDirectory(prefix="explainer-", ignore_cleanup_errors=True)
+    os.environ["GRADIO_TEMP_DIR"] = os.path.realpath(folder.name)
+    return folder
 
 
 def create_app(
@@ -40,6 +53,8 @@ def create_app(
     root_path: str = "",
 ) -> FastAPI:
     """`password` and `hosts` default to EXPLAINER_PASSWORD and EXPLAINER_HOSTS. `root_path` is the server's own."""
+    from explainer.web.page import mount_page  # only now, since Gradio reads GRADIO_TEMP_DIR as it is imported
+
     app = FastAPI(title=TITLE, version=version("word-problem-explainer"), docs_url=None, redoc_url=None)
     add_api(app, engine)
     add_downloads(app)
@@ -74,6 +89,7 @@ def serve(host: str, port: int, open_browser: bool, device: str, root_path: str 
     is_behind_proxy = bool(names or root_path)
     is_reachable = sharing.is_always_on or is_behind_proxy
     made_up = secrets.token_hex(8) if is_reachable and not os.environ.get("EXPLAINER_PASSWORD") else None
+    uploads = _private_uploads()
     app = create_app(engine, made_up, [*names, host], sharing, root_path)
     threading.Thread(target=_load, args=(engine,), daemon=True).start()
     if made_up:
@@ -89,4 +105,4 @@ def serve(host: str, port: int, open_browser: bool, device: str, root_path: str 
     if threading.current_thread() is threading.main_thread():
         # uvicorn shuts down, then raises the signal again. Python's own exit would crash a thread that is in torch.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    _Server(server_settings(app, is_behind_proxy, root_path)).run([listener])
+    _Server(server_settings(app, is_behind_proxy, root_path), uploads).run([listener])

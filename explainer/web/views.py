@@ -24,6 +24,7 @@ from model.symbolic.measures import Measures
 from model.symbolic.printing import leaf_text, to_mathml, to_text
 from model.symbolic.tree import Node
 
+TITLE = "Word Problem Explainer"
 _LISTED = 100
 
 

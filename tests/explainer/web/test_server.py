@@ -2,6 +2,7 @@ import re
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import httpx
 
@@ -18,3 +19,13 @@ def test_ctrl_c_stops_it_quietly_while_torch_is_busy():
             assert (app.wait(60), app.stderr.read()) == (-signal.SIGINT, "")
         finally:
             app.kill()
+
+
+def test_uploads_go_to_a_folder_of_its_own_that_ends_with_it(running_app, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    (scratch / "gradio").touch()  # as unwritable as another account's folder, even for root
+    with running_app(tmp_path, TMPDIR=str(scratch)) as address:
+        sent = httpx.post(f"{address}/teach/gradio_api/upload", files={"files": ("week.txt", b"key")}, timeout=60)
+        upload = Path(sent.raise_for_status().json()[0])
+        assert upload.read_text() == "key" and upload.is_relative_to(scratch.resolve())
+    assert not upload.exists()
