@@ -3,9 +3,11 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import cast
+
+import torch
 
 from model.calibrate import adjusted, case_of
 from model.checkpoint import Checkpoint
@@ -24,6 +26,7 @@ from model.training import fit
 Progress = Callable[[str, float], None]  # what is being done, and the share of the whole that is done
 Beams = list[tuple[Example, Beam]]
 ALLOWED_LOSS = 0.01  # of the guard's problems: fewer right, or more that are wrong yet confident
+GENTLER = 0.7  # of the change in the weights. It costs the guard about half as much, and teaches nearly as well
 _ENCODED_TOGETHER = 16
 
 
@@ -62,6 +65,11 @@ class Report:
         before, after = self.guard
         loss = max(before.right - after.right, after.wrong_yet_confident - before.wrong_yet_confident)
         return loss <= ALLOWED_LOSS * before.problems
+
+    @property
+    def learnt(self) -> int:
+        """How many more of the corrections are solved rightly."""
+        return self.corrections[1].right - self.corrections[0].right
 
     def __str__(self) -> str:
         def right(before: Tally, after: Tally) -> str:
@@ -104,12 +112,16 @@ def _encoder_frozen(network: Network) -> Iterator[None]:
 
 @gpu_memory_explained()
 def tune(checkpoint: Checkpoint, lessons: Sequence[Example], plan: Plan, device: str, progress: Progress) -> Report:
-    """Train everything above the encoder, in place, and adjust the calibration."""
+    """Train everything above the encoder, in place, and adjust the calibration.
+
+    If the guard fails, a gentler change is tried, which counts if it keeps half of what was learnt.
+    """
     network = checkpoint.network.to(choose_device(device))
     corrected = {pattern(example.problem) for example in lessons}
     held_out = held_out_bank(network.config.language)
     guard = [example for example in held_out if pattern(example.problem) not in corrected][: plan.guarded]
     batches = _batches(lessons, corrected, plan, network.config.language)
+    calibration = checkpoint.calibration
 
     def measure(doing: str, start: float, end: float) -> tuple[Beams, Beams]:
         solver, beams = Solver(checkpoint, device), []
@@ -118,6 +130,13 @@ def tune(checkpoint: Checkpoint, lessons: Sequence[Example], plan: Plan, device:
                 beams.append((example, beam))
                 progress(doing, start + (end - start) * len(beams) / (len(lessons) + len(guard)))
         return beams[: len(lessons)], beams[len(lessons) :]
+
+    def compare(before: tuple[Beams, Beams], after: tuple[Beams, Beams]) -> Report:
+        judge = Solver(replace(checkpoint, calibration=calibration), device)
+        tallies_before = [Tally.of(beams, judge) for beams in before]
+        cases_before, cases_after = ([case_of(*entry) for entry in guarded] for _, guarded in (before, after))
+        checkpoint.calibration = judge.calibration = adjusted(calibration, cases_before, cases_after)
+        return Report(*zip(tallies_before, [Tally.of(beams, judge) for beams in after], strict=True))
 
     with _encoder_frozen(network):
         before = measure("Testing the model as it is", 0.05, 0.3)
@@ -129,11 +148,13 @@ def tune(checkpoint: Checkpoint, lessons: Sequence[Example], plan: Plan, device:
         def learning(done: float) -> None:
             progress("Learning", 0.55 + 0.33 * done)
 
+        shipped = {weights: weights.detach().clone() for weights in network.parameters() if weights.requires_grad}
         fit(network, batches, plan.learning_rate, choose_device(device), plan.seed, progress=learning)
-        after = measure("Testing the new model", 0.88, 1)
-    judge = Solver(checkpoint, device)
-    tallies_before = [Tally.of(beams, judge) for beams in before]
-    cases_before, cases_after = ([case_of(*entry) for entry in guarded] for _, guarded in (before, after))
-    checkpoint.calibration = judge.calibration = adjusted(checkpoint.calibration, cases_before, cases_after)
-    tallies_after = [Tally.of(beams, judge) for beams in after]
-    return Report(*zip(tallies_before, tallies_after, strict=True))
+        report = compare(before, measure("Testing the new model", 0.88, 0.96))
+        if report.guard_holds:
+            return report
+        with torch.no_grad():
+            for weights, old in shipped.items():
+                weights.lerp_(old, 1 - GENTLER)
+        gentler = compare(before, measure("Testing the new model", 0.96, 1))
+    return gentler if gentler.learnt >= report.learnt / 2 else report

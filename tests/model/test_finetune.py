@@ -82,6 +82,22 @@ def test_a_model_that_fails_the_guard_is_not_kept(shelf, correction, monkeypatch
     assert shelf.models() == [shelf.in_use()]
 
 
+@pytest.mark.parametrize(("gentler", "is_kept"), [((4, 99), True), ((4, 98), False), ((1, 100), False)])
+def test_a_gentler_change_is_kept_if_it_holds_and_still_teaches(shelf, correction, monkeypatch, gentler, is_kept):
+    def change_with(*rights):
+        """The weights' change, when the corrections and the guard come out so after each try."""
+        tallies = iter([right for after in rights for right in (0, 100, *after)])
+        monkeypatch.setattr(Tally, "of", lambda *_: Tally(100, next(tallies), 0))
+        checkpoint = Checkpoint.load(shelf.shipped_folder)
+        shipped, plan = checkpoint.network.root.weight.clone(), replace(PLAN, fewest_steps=2, passes=1)
+        report = tuning.tune(checkpoint, [finetune._example(correction())], plan, "cpu", lambda *_: None)
+        return checkpoint.network.root.weight - shipped, report.guard_holds
+
+    (whole, _), (part, holds) = change_with((5, 100)), change_with((5, 90), gentler)
+    assert holds == is_kept and whole.abs().max() > 1e-3
+    assert torch.allclose(part, tuning.GENTLER * whole, atol=1e-6)
+
+
 @pytest.mark.parametrize(("after", "holds"), [((495, 15), True), ((493, 10), False), ((510, 17), False)])
 def test_the_guard_allows_one_point(after, holds):
     assert Report((), (Tally(600, 500, 10), Tally(600, *after))).guard_holds == holds
