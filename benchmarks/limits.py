@@ -20,6 +20,8 @@ FILLER = "She keeps them in a drawer of the desk that stands by the window of he
 QUESTION = "How many pens does she have now?"
 PAST_A_LIMIT = {
     "text": {"text": "a" * 60_000},
+    "tokens": {"text": STORY + "^" * 1900},
+    "Chinese text": {"text": "小明有3支笔。" * 20 + "他把笔放在书包里。" * 70},
     "quantities": {"text": "7 and " * 300},
     "digits": {"text": "Halve " + "9" * 1900},
     "answer key": {"answer": "1" * 60_000},
@@ -71,6 +73,7 @@ def main() -> None:
         cap_memory(app.process)
         for name, given in PAST_A_LIMIT.items():
             ask(f"past the limit on {name}", given)
+        ask("just below the limit on tokens", {"text": STORY + "^" * 330})
         for size in (1, 10):
             ask(f"{size} × the text", {"text": STORY + FILLER * size + QUESTION})
             ask(f"{size} × the quantities", {"text": STORY * size + QUESTION})

@@ -59,12 +59,11 @@ class Engine:
                 self._solvers.pop(language, None)  # first, or both would be in memory
                 try:
                     self._solvers[language] = wanted, self._load(folder, shelf)
-                    self.ready = True
-                except ExplainerError as error:
-                    self.failure = str(error)
+                except Exception as error:  # whatever it is, the page must not say "loading" for ever
+                    self.failure = str(error) or type(error).__name__
                     raise
                 finally:
-                    self.downloaded = None
+                    self.downloaded, self.ready = None, bool(self._solvers)
             return self._solvers[language][1]
 
     def prepare(self, text: str) -> None:

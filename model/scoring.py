@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from tqdm import tqdm
 
+from model.batching import of_like_length
 from model.data.example import Example
 from model.ranking import Beam
 from model.result import Result
@@ -20,7 +21,6 @@ from model.symbolic.printing import to_text
 from model.symbolic.question import read_question
 from model.symbolic.tree import Node
 
-_BATCH_SIZE = 16
 TOLERANCE = 1e-4  # the data sets' answers are rounded
 _WRONG_OPERATOR = {"+": "-", "-": "+", "*": "/", "/": "*"}
 
@@ -41,9 +41,9 @@ class Outcome:
 
 
 def beams_of(solver: Solver, examples: Sequence[Example], label: str = "") -> Iterator[tuple[Example, Beam]]:
-    by_length = sorted(examples, key=lambda example: len(example.problem.encoder_text))
-    for start in tqdm(range(0, len(by_length), _BATCH_SIZE), label, unit="batch", leave=False, disable=not label):
-        batch = by_length[start : start + _BATCH_SIZE]
+    lengths = [solver.network.encoder.token_count(example.problem.encoder_text) for example in examples]
+    for rows in tqdm([*of_like_length(dict(enumerate(lengths)))], label, unit="batch", leave=False, disable=not label):
+        batch = [examples[row] for row in rows]
         yield from zip(batch, solver.beams([example.problem for example in batch]), strict=True)
 
 

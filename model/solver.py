@@ -12,6 +12,7 @@ from pathlib import Path
 import torch
 
 from model import doubts
+from model.batching import of_like_length
 from model.checkpoint import Checkpoint
 from model.confidence import calibrated
 from model.corrections.correction import Correction
@@ -47,7 +48,6 @@ CONFIDENT = 0.9  # docs/model.md gives how often a result above this is right
 WORTH_OFFERING = 0.005
 LUCK = 0.04  # the assumed chance that a wrong reading reaches the key
 _OWN_STEP_ODDS = 100
-_READ_TOGETHER = 32
 
 
 class Solver:
@@ -115,18 +115,18 @@ class Solver:
 
     def read(self, problem: Problem) -> Result:
         """The network's own result."""
-        return self.judge(problem, self._beam(problem) if problem.quantities else Beam([]))
+        return self.judge(problem, self._beam(problem) if self._can_read(problem) else Beam([]))
+
+    def _can_read(self, problem: Problem) -> bool:
+        return not doubts.why_unreadable(problem, self.language)
 
     def read_ahead(self, problems: Sequence[Problem]) -> None:
         """Run the network on problems that are about to be solved, those of like length as one batch."""
         with self._turns.after_others():
-            lengths = {
-                item: self.network.encoder.token_count(item.encoder_text) for item in problems if item.quantities
-            }
-        ordered = sorted(lengths, key=lengths.__getitem__)
+            count = self.network.encoder.token_count
+            lengths = {item: count(item.encoder_text) for item in problems if self._can_read(item)}
         beams: dict[Problem, Beam] = {}
-        for start in range(0, len(ordered), _READ_TOGETHER):
-            batch = ordered[start : start + _READ_TOGETHER]
+        for batch in of_like_length(lengths):
             with self._turns.after_others(), suppress(InputError):  # solved alone, one that is too long says so itself
                 beams |= zip(batch, self._search(batch, BEAM_WIDTH), strict=True)
         self._read_ahead = beams
@@ -174,7 +174,7 @@ class Solver:
     def with_key(self, own: Result, key: AnswerKey) -> Result:
         """The solver's own result, held against the teacher's answer."""
         problem = own.problem
-        if doubts.why_unreadable(problem, self.language):
+        if not self._can_read(problem):
             return own
         if not (found := self._reaching(key, own)):
             missed = f"No working was found that reaches your answer, {key.text}."

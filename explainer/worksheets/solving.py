@@ -26,10 +26,10 @@ def _solve(item: Item, engine: Engine, use_corrections: bool) -> Result:
     try:
         return engine.solve(item.text, item.answer, item.expression, use_corrections)
     except InputError as error:
-        if not (item.answer or item.expression):
+        is_the_key = item.answer and not _is_a_key(item.answer)
+        if not (is_the_key or item.expression):
             why = str(error) if item.text.strip() else "This problem has no text."
             return Result(readable(item.text), engine.solver_for(item.text).name, message=why)
-        is_the_key = item.answer and not _is_a_key(item.answer)
         result = _solve(
             replace(item, answer=None) if is_the_key else replace(item, expression=None), engine, use_corrections
         )

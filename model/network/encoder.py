@@ -21,6 +21,7 @@ logging.set_verbosity_error()
 logging.disable_progress_bar()
 
 _ADAPTER_GAIN = 8
+_MOST_TOKENS = 1024  # T5 has no limit of its own, and its memory grows with the square
 
 
 class Encoder(nn.Module):
@@ -41,7 +42,7 @@ class Encoder(nn.Module):
             if isinstance(layer, LoraLayer):
                 layer.set_scale("default", max(1.0, _ADAPTER_GAIN * float(layer.get_base_layer().weight.std())))
         self.width: int = settings.hidden_size
-        self.max_tokens: int | None = getattr(settings, "max_position_embeddings", None)
+        self.max_tokens: int = getattr(settings, "max_position_embeddings", _MOST_TOKENS)
         self.compute_type = torch.float32
         self._compiled: CompiledEncoder | None = None
 
@@ -98,8 +99,11 @@ class Encoder(nn.Module):
         tokens = self.tokenizer(
             list(texts), padding=True, return_offsets_mapping=True, return_tensors="pt", verbose=False
         )
-        if self.max_tokens and tokens.input_ids.shape[1] > self.max_tokens:
-            raise InputError(f"This text is longer than the {self.max_tokens} tokens that the encoder reads.")
+        if tokens.input_ids.shape[1] > self.max_tokens:
+            raise InputError(
+                f"This text has more than {self.max_tokens:,} tokens (parts of words, and signs), which is the limit. "
+                "Paste one problem at a time."
+            )
         if self._compiled:
             mask = tokens.attention_mask.bool()
             return self._compiled(tokens.input_ids, mask), mask, tokens.offset_mapping

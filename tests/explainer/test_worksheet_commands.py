@@ -56,6 +56,16 @@ def test_a_file_gives_one_record_for_every_problem_in_order(run, file):
     assert records[3]["source"] == "teacher" and "2,000" in records[4]["message"]
 
 
+@pytest.mark.parametrize("text", ["x" * 2001, "Add 7 and " * 31, "Add 3 and 4 " + "^" * 1900], ids=len)
+@pytest.mark.parametrize(
+    "given", [{"answer": 7}, {"answer": "many"}, {"expression": "3 + 4"}, {"answer": 7, "expression": "3 +"}], ids=str
+)
+def test_a_problem_past_a_limit_does_not_stop_the_rest_whatever_comes_with_it(run, tmp_path, pens, text, given):
+    (file := tmp_path / "week.jsonl").write_text("\n".join(map(json.dumps, [{"text": text} | given, {"text": pens}])))
+    refused, solved = map(json.loads, run("solve", "--file", file, "--json").stdout.splitlines())
+    assert (refused["status"], solved["status"]) == ("unsolved", "confident") and "limit" in refused["message"]
+
+
 def test_a_file_that_cannot_be_read_is_named(run, tmp_path):
     refused = run("solve", "--file", tmp_path / "none.txt")
     assert refused.exit_code == 1 and "none.txt cannot be opened" in refused.stderr
