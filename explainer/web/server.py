@@ -105,4 +105,6 @@ def serve(host: str, port: int, open_browser: bool, device: str, root_path: str 
     if threading.current_thread() is threading.main_thread():
         # uvicorn shuts down, then raises the signal again. Python's own exit would crash a thread that is in torch.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # nohup ignores it
+            signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))  # the terminal was closed
     _Server(server_settings(app, is_behind_proxy, root_path), uploads).run([listener])
