@@ -78,7 +78,6 @@ def trained(config: Config, examples: Sequence[Example | None], budget: Budget, 
     state_file = scratch / f"progress-{hashlib.sha256(run.encode()).hexdigest()[:12]}.pt"
     fit(network, batches, budget.learning_rate, choose_device(device), budget.seed, state_file)
     state_file.unlink(missing_ok=True)
-    network.encoder.merge_adapters()
     return Solver(Checkpoint("table", network), device)
 
 
