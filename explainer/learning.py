@@ -29,6 +29,7 @@ class Learning:
                 stderr=subprocess.STDOUT,
                 encoding="utf-8",
                 env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+                creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),  # Windows has no setpriority
             )
             if hasattr(os, "setpriority"):  # the teacher's problems go first
                 os.setpriority(os.PRIO_PROCESS, self._process.pid, 19)

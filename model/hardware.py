@@ -2,6 +2,7 @@
 
 import ctypes
 import platform
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -39,7 +40,7 @@ def device_name(device: torch.device) -> str:
 
 def hand_back_freed_memory() -> None:
     """glibc keeps what large, short-lived tensors used, which in loading a model comes to hundreds of megabytes."""
-    if platform.libc_ver()[0] == "glibc":
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 
 

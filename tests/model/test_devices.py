@@ -54,6 +54,23 @@ def test_solving_agrees_with_the_cpu(learnt, examples, device):
         assert result.confidence == pytest.approx(expected.confidence, abs=0.01)
 
 
+def test_the_look_inside_agrees_with_the_cpu(learnt, examples, device):
+    problem, tree = examples[0].problem, examples[0].solution
+    ours, cpu = (
+        Solver(Checkpoint("tiny", deepcopy(learnt)), name).insight(problem, tree, tree) for name in (device, "cpu")
+    )
+    assert dict(ours.attention) == pytest.approx(dict(cpu.attention), abs=0.01)
+
+
+def test_a_run_resumes_on_the_device(learnt, examples, device, tmp_path, monkeypatch):
+    def losses():
+        return training.fit(deepcopy(learnt), [examples] * 3, 1e-3, torch.device(device), 0, tmp_path / "state.pt")
+
+    monkeypatch.setattr(training, "SAVE_EVERY", 2)
+    whole = losses()  # leaves the state after two steps
+    assert losses() == pytest.approx(whole, rel=0.05)
+
+
 def test_training_agrees_with_the_cpu(learnt, examples, device):
     ours, cpu = (
         sum(training.fit(deepcopy(learnt), [examples] * 3, 1e-3, torch.device(name), progress=lambda _: None).values())

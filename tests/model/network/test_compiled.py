@@ -60,6 +60,8 @@ def test_another_kind_of_encoder_stays_in_float32(tuned_encoder, settings):
 @torch.no_grad()
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_text_gets_the_same_vectors_whatever_it_is_read_with(engine, language):
+    if engine.load(language).device_name != "CPU":
+        pytest.skip("only the int8 encoder is exact to the last bit")
     encoder = engine.load(language).network.encoder
     texts = [example.problem.encoder_text for example in classroom(f"classroom_{language}")[:16]]
     vectors, mask, _ = encoder(texts)
