@@ -54,7 +54,8 @@ def time_files(folder: Path) -> None:
             print(error, end="")
 
     files = {"20.txt": worksheet(20), "200.txt": worksheet(200), "2000.txt": worksheet(2000)}
-    files |= {"many.txt": worksheet(200_000), "large.txt": b"a" * 30_000_000, "unpacks.docx": packed(100_000_000)}
+    files |= {f"{count}.txt": worksheet(count) for count in (2001, 20_000, 100_000, 200_000)}
+    files |= {"large.txt": b"a" * 30_000_000, "unpacks.docx": packed(100_000_000)}
     for name, content in files.items():
         (folder / name).write_bytes(content)
     cap_memory(psutil.Process())

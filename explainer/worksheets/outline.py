@@ -16,7 +16,7 @@ _TRAILING_ANSWER = re.compile(r"(?<=[.?？。]) ?[(（\[]?(?i:answer|ans|答案)
 _CAPTION = re.compile(r"^(?i:q|question|problem|(?:worked )?example|challenge|bonus|extension|例题?)[:：] ?")
 _SHARED = re.compile(r"(?i:questions|problems) (\d+) ?(?:-|–|to|through|and|&) ?(\d+)")
 _NEEDS_A_STORY = ("letter", "capital", "bracketed", "circled")
-_LONGEST = 20_000  # of a block, past which it is not read again for every further line
+_LONGEST = 20_000  # of a block, past which it is not read and copied again for every further line
 
 
 @dataclass
@@ -130,7 +130,9 @@ class Outline:
         latest, text = self._open[-1] if self._open else None, line.whole
         is_section = bool(latest and latest.marker and latest.marker.style == "section")
         is_between = not latest or latest.is_complete or (is_section and not prose.has_number(latest.text))
-        if latest and (answer := _ANSWER.fullmatch(text)):
+        if latest and len(latest.text) > _LONGEST and not _ANSWER.fullmatch(text):
+            self._start(Block(text=text))
+        elif latest and (answer := _ANSWER.fullmatch(text)):
             if not (latest.answer and re.match("(?i)solution|解", text)):  # a stated answer outranks the working
                 latest.answer = (answer[1] or answer[2]).strip()
         elif latest and latest.is_complete and _WORKING.fullmatch(text):

@@ -12,6 +12,10 @@ _FIELD = re.compile(r"(answer|working|答案|算式) ?[:：](.*)", re.IGNORECASE
 _LABEL = re.compile(r"\[([^\[\]]{1,20})\] ")
 
 
+class NoProblems(InputError):
+    """A text in which none were found."""
+
+
 @dataclass(frozen=True)
 class Item:
     text: str
@@ -29,7 +33,7 @@ class Sheet:
 
     def __post_init__(self) -> None:
         if not self.items:
-            raise InputError("No problems were found in it.")
+            raise NoProblems("No problems were found in it.")
         refuse_too_many(len(self.items))
 
 

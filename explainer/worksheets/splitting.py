@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
@@ -9,13 +10,14 @@ from explainer.worksheets import prose
 from explainer.worksheets.answers import cut_off_key, final_answer, with_key
 from explainer.worksheets.lines import tidy_lines
 from explainer.worksheets.outline import Block, Outline
-from explainer.worksheets.sheet import MAX_PROBLEMS, Item, Sheet, refuse_too_large
+from explainer.worksheets.sheet import MAX_PROBLEMS, Item, NoProblems, Sheet, refuse_too_large
 from model.errors import InputError
 from model.symbolic.quantities import MAX_CHARACTERS
 
 _GOES_ON = re.compile(r"(?i)\b(?:then|now|after that|later)\b|现在|这时|后来")
 _POINTS_TO_A_STORY = re.compile(r"(?i)^[^.:]{0,60}(?:questions|problems) \d[^.:]{0,60}[.:] ?")
 _CHOICE = re.compile(r"(?:^| )[(（]?([A-H])[.)）、] ?")
+_QUICK_TO_SPLIT = 500_000  # characters
 
 
 def _sentences(text: str) -> list[str]:
@@ -137,10 +139,17 @@ def _tells_a_story(text: str) -> bool:
     return prose.has_number(text) and prose.is_prose(text) and not (prose.is_instruction(text) or prose.is_title(text))
 
 
-def split(text: str) -> Sheet:
+def refuse_too_much_text(text: str) -> None:
     refuse_too_large(len(text))
     if len(text) > 2 * MAX_PROBLEMS * MAX_CHARACTERS:
         raise InputError(f"It has more text than {MAX_PROBLEMS:,} problems, which is the limit, can hold.")
+
+
+def split(text: str) -> Sheet:
+    refuse_too_much_text(text)
+    if len(text) > _QUICK_TO_SPLIT:
+        with suppress(NoProblems):
+            split(text[: len(text) // 4])  # which may already have too many problems, and says so sooner
     problems, key = cut_off_key(re.sub(r"\r\n?|[\v\u2028\u2029]", "\n", text).replace("\f", "\n\f\n"))
     lines, furniture = tidy_lines(problems)
     outline = Outline(lines)

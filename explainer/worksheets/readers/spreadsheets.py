@@ -8,7 +8,7 @@ from itertools import islice
 
 from explainer.worksheets.sheet import Sheet
 from explainer.worksheets.small_tables import without_markdown_tables
-from explainer.worksheets.splitting import split
+from explainer.worksheets.splitting import refuse_too_much_text, split
 from explainer.worksheets.tables import is_header, read_table
 from model.errors import InputError
 
@@ -58,6 +58,7 @@ def _has_columns(rows: list[list[str]]) -> bool:
 
 def read_pasted(text: str) -> Sheet:
     """Prose, or a table that was copied from a spreadsheet or written in Markdown."""
+    refuse_too_much_text(text)  # before the patterns below go through it all
     text = re.sub(r"\A---\r?\n(?:\w+:.*\n)+---|(?s:<!--.{0,500}?-->)", "", text).replace("\r\n", "\n")
     opening = text[:5000].splitlines()
     if any("\t" in line and is_header(line.split("\t")) for line in opening):

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from explainer.worksheets import splitting
 from explainer.worksheets.readers.spreadsheets import read_pasted
 from explainer.worksheets.sheet import Item, as_draft, from_draft
 from model.errors import InputError
@@ -203,3 +204,29 @@ def test_any_text_is_split_or_refused(pieces):
         assert all(isinstance(text, str) for text in texts("".join(pieces)))
     except InputError as error:
         assert str(error)
+
+
+def test_far_too_many_problems_are_refused_from_the_opening_alone(monkeypatch):
+    read, tidy = [], splitting.tidy_lines
+    monkeypatch.setattr(splitting, "tidy_lines", lambda text: read.append(len(text)) or tidy(text))
+    text = "".join(f"{number}. Ann has 12 pens and buys 3 more. How many has she now?\n" for number in range(1, 50_000))
+    with pytest.raises(InputError, match="more than 2,000 problems"):
+        read_pasted(text)
+    assert sum(read) < len(text) / 10
+
+
+def test_the_most_problems_are_still_read_when_they_are_long():
+    story = "Ann has 12 pens. " + "She keeps them in the drawer of her desk. " * 7 + "How many are left if 3 go?"
+    items = read_pasted("".join(f"{number}. {story}\n" for number in range(1, 2001))).items
+    assert [item.text for item in items] == [story] * 2000
+
+
+def test_lines_that_never_end_a_problem_are_kept_in_bounded_pieces():
+    line = "Ann has 12 pens and buys 3 more. How many has she now? 7"
+    texts = [item.text for item in read_pasted(f"{line}\n" * 1000).items]
+    assert " ".join(texts) == " ".join([line] * 1000) and max(map(len, texts)) < 21_000
+
+
+def test_a_problem_is_found_after_a_long_opening_with_none(monkeypatch):
+    monkeypatch.setattr(splitting, "_QUICK_TO_SPLIT", 100)
+    assert [item.text for item in read_pasted("Name: ________\n\n" * 30 + A).items] == [A]
