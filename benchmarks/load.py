@@ -72,7 +72,8 @@ class Crowd:
             while await self._paused(CALLERS_PAUSE):
                 text = PENS.format(number := number + CALLERS)
                 request = client.build_request("POST", "/api/explain", json={"text": text})
-                await self._ask("caller", client, request, [text, f'"exact": "{2 * number}"'])
+                # Known by its text and its number. The model's answer may be wrong with no load at all.
+                await self._ask("caller", client, request, [text, f'"value": "{number}"'])
 
     async def student(self, pages: dict[str, int]) -> None:
         async with self._client() as client:
