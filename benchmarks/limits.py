@@ -5,16 +5,19 @@ import resource
 import tempfile
 import zipfile
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import httpx
 import psutil
 from running import running_app, timed
+from worksheet_files import WRITERS, problems
 
 from explainer.worksheets.files import read_file
 from model.errors import InputError
 
 SPARE_BYTES = 500_000_000
+PROBLEM_COUNTS = (20, 200, 2000, 2001, 4000, 35_000)  # the last nearly fills 20 MB as a PDF
 STORY = "Ann has 12 pens and buys 3 more. "
 FILLER = "She keeps them in a drawer of the desk that stands by the window of her room, as she has always done. "
 QUESTION = "How many pens does she have now?"
@@ -36,10 +39,6 @@ def cap_memory(process: psutil.Process) -> None:
     process.rlimit(resource.RLIMIT_DATA, (process.memory_info().data + SPARE_BYTES,) * 2)
 
 
-def worksheet(problems: int) -> bytes:
-    return "".join(f"{number}. {STORY}{QUESTION}\n" for number in range(1, problems + 1)).encode()
-
-
 def packed(size: int) -> bytes:
     with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", b" " * size)
@@ -47,20 +46,21 @@ def packed(size: int) -> bytes:
 
 
 def time_files(folder: Path) -> None:
-    def read(name: str) -> None:
+    def read(path: Path) -> None:
         try:
-            print(f"{name}: {len(read_file(folder / name).items)} problems", end="")
+            print(f"{path.name}: {len(read_file(path).items)} problems", end="")
         except InputError as error:
             print(error, end="")
 
-    files = {"20.txt": worksheet(20), "200.txt": worksheet(200), "2000.txt": worksheet(2000)}
-    files |= {f"{count}.txt": worksheet(count) for count in (2001, 20_000, 100_000, 200_000)}
-    files |= {"large.txt": b"a" * 30_000_000, "unpacks.docx": packed(100_000_000)}
-    for name, content in files.items():
-        (folder / name).write_bytes(content)
+    (folder / "large.txt").write_bytes(b"a" * 30_000_000)
+    (folder / "lines.txt").write_bytes(b"word\n" * 1_000_000)
+    (folder / "unpacks.docx").write_bytes(packed(100_000_000))
+    texts = problems(max(PROBLEM_COUNTS))
+    for (name, write), count in product(WRITERS.items(), PROBLEM_COUNTS):
+        write(texts[:count], folder / f"{count}-{name}")
     cap_memory(psutil.Process())
-    for name in files:
-        print(f" in {timed(partial(read, name)):.2f} s")
+    for path in sorted(folder.iterdir(), key=lambda path: path.stat().st_mtime):
+        print(f" in {timed(partial(read, path)):.2f} s")
 
 
 def main() -> None:

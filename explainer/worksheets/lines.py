@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from explainer.worksheets import prose
-from explainer.worksheets.sheet import MAX_PROBLEMS
-from model.errors import InputError
+from explainer.worksheets.sheet import MAX_PROBLEMS, TooLong, refuse_too_large
+from model.symbolic.quantities import MAX_CHARACTERS
 
 MAX_LINES = 40 * MAX_PROBLEMS
 _CHINESE_ORDER = "一二三四五六七八九十"
@@ -98,9 +98,15 @@ def _is_page_number(page: list[str], index: int) -> bool:
     return index in (0, len(page) - 1) or not (page[index - 1] and page[index + 1])
 
 
+def refuse_too_much(characters: int, lines: int) -> None:
+    refuse_too_large(characters)
+    if characters > 2 * MAX_PROBLEMS * MAX_CHARACTERS:
+        raise TooLong(f"It has more text than {MAX_PROBLEMS:,} problems, which is the limit, can hold.")
+    if lines > MAX_LINES:
+        raise TooLong(f"It has more than {MAX_LINES:,} lines, far more than {MAX_PROBLEMS:,} problems need.")
+
+
 def _without_furniture(text: str) -> tuple[list[str], list[str]]:
-    if text.count("\n") > 2 * MAX_LINES:
-        raise InputError(f"It has more than {MAX_LINES:,} lines, far more than {MAX_PROBLEMS:,} problems need.")
     pages = [[_plain(line) for line in page.strip().splitlines()] for page in text.split("\f")]
     running, kept, left_out = _running_lines(pages), list[str](), list[str]()
     for number, page in enumerate(pages):

@@ -130,11 +130,11 @@ class Outline:
         latest, text = self._open[-1] if self._open else None, line.whole
         is_section = bool(latest and latest.marker and latest.marker.style == "section")
         is_between = not latest or latest.is_complete or (is_section and not prose.has_number(latest.text))
-        if latest and len(latest.text) > _LONGEST and not _ANSWER.fullmatch(text):
-            self._start(Block(text=text))
-        elif latest and (answer := _ANSWER.fullmatch(text)):
+        if latest and (answer := _ANSWER.fullmatch(text)):
             if not (latest.answer and re.match("(?i)solution|解", text)):  # a stated answer outranks the working
                 latest.answer = (answer[1] or answer[2]).strip()
+        elif latest and len(latest.text) > _LONGEST:
+            self._start(Block(text=text))
         elif latest and latest.is_complete and _WORKING.fullmatch(text):
             if text[0] != "【" and (not latest.answer or re.search("[=＝]", latest.answer)):  # the last step counts
                 latest.answer = text

@@ -13,7 +13,11 @@ _LABEL = re.compile(r"\[([^\[\]]{1,20})\] ")
 
 
 class NoProblems(InputError):
-    """A text in which none were found."""
+    """A text or a table in which none were found."""
+
+
+class TooLong(InputError):
+    """Past the limit on problems, or on what that many need."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ class Sheet:
 
 def refuse_too_many(problems: int) -> None:
     if problems > MAX_PROBLEMS:
-        raise InputError(f"It has more than {MAX_PROBLEMS:,} problems, which is the limit. Split it up.")
+        raise TooLong(f"It has more than {MAX_PROBLEMS:,} problems, which is the limit. Split it up.")
 
 
 def refuse_too_large(size: int, state: str = "") -> None:

@@ -2,22 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
 from explainer.worksheets import prose
 from explainer.worksheets.answers import cut_off_key, final_answer, with_key
-from explainer.worksheets.lines import tidy_lines
+from explainer.worksheets.lines import refuse_too_much, tidy_lines
+from explainer.worksheets.openings import refuse_by_opening
 from explainer.worksheets.outline import Block, Outline
-from explainer.worksheets.sheet import MAX_PROBLEMS, Item, NoProblems, Sheet, refuse_too_large
-from model.errors import InputError
-from model.symbolic.quantities import MAX_CHARACTERS
+from explainer.worksheets.sheet import Item, Sheet
 
 _GOES_ON = re.compile(r"(?i)\b(?:then|now|after that|later)\b|现在|这时|后来")
 _POINTS_TO_A_STORY = re.compile(r"(?i)^[^.:]{0,60}(?:questions|problems) \d[^.:]{0,60}[.:] ?")
 _CHOICE = re.compile(r"(?:^| )[(（]?([A-H])[.)）、] ?")
-_QUICK_TO_SPLIT = 500_000  # characters
+_OPENING = 20_000  # characters
 
 
 def _sentences(text: str) -> list[str]:
@@ -140,16 +138,17 @@ def _tells_a_story(text: str) -> bool:
 
 
 def refuse_too_much_text(text: str) -> None:
-    refuse_too_large(len(text))
-    if len(text) > 2 * MAX_PROBLEMS * MAX_CHARACTERS:
-        raise InputError(f"It has more text than {MAX_PROBLEMS:,} problems, which is the limit, can hold.")
+    line_ends = sum(map(text.count, "\r\n\v\f\u2028\u2029")) - text.count("\r\n")
+    refuse_too_much(len(text), line_ends // 2)  # a blank line may follow each
 
 
 def split(text: str) -> Sheet:
     refuse_too_much_text(text)
-    if len(text) > _QUICK_TO_SPLIT:
-        with suppress(NoProblems):
-            split(text[: len(text) // 4])  # which may already have too many problems, and says so sooner
+    refuse_by_opening(lambda length: _split(text[:length]), _OPENING, len(text))
+    return _split(text)
+
+
+def _split(text: str) -> Sheet:
     problems, key = cut_off_key(re.sub(r"\r\n?|[\v\u2028\u2029]", "\n", text).replace("\f", "\n\f\n"))
     lines, furniture = tidy_lines(problems)
     outline = Outline(lines)

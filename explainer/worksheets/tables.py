@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from explainer.worksheets import prose
 from explainer.worksheets.lines import marked
-from explainer.worksheets.sheet import Item, Sheet, refuse_too_many
+from explainer.worksheets.sheet import Item, NoProblems, Sheet, refuse_too_many
 from explainer.worksheets.splitting import split
 from model.errors import InputError
 
@@ -56,7 +56,7 @@ def _columns(header: Row, body: Sequence[Row]) -> dict[str, int]:
     found: dict[str, list[int]] = {}
     for column, cell in enumerate(header):
         if kind := _kind(cell):
-            is_numbering = kind == "text" and all(len(row[column]) < 8 for row in body)
+            is_numbering = kind == "text" and 0 < max((len(row[column]) for row in body), default=0) < 8
             found.setdefault("label" if is_numbering else kind, []).append(column)
     if "text" not in found and "story" in found:
         found["text"] = found.pop("story")
@@ -69,9 +69,9 @@ def _columns(header: Row, body: Sequence[Row]) -> dict[str, int]:
     return {kind: columns[0] for kind, columns in found.items()}
 
 
-def _no_question_column(first_row: Row) -> InputError:
+def _no_question_column(first_row: Row) -> NoProblems:
     names = ", ".join(f"“{cell[:30]}”" for cell in first_row[:8] if cell)
-    return InputError(f"It has no question column. Name the column of problems “Question”. Its first row has {names}.")
+    return NoProblems(f"It has no question column. Name the column of problems “Question”. Its first row has {names}.")
 
 
 def _guessed_columns(rows: Sequence[Row]) -> dict[str, int]:
@@ -117,7 +117,7 @@ def _with_stories(body: Sequence[Row], columns: dict[str, int]) -> Iterator[tupl
 
 def read_table(table: Iterable[Row]) -> Sheet:
     if not (rows := _filled(table)):
-        raise InputError("It is empty.")
+        raise NoProblems("It is empty.")
     start = next((place + 1 for place, row in enumerate(rows[:_HEADER_WITHIN]) if is_header(row)), 0)
     # A title such as "Word problems" may stand above the real header.
     while start and start < len(rows) and sum(map(bool, rows[start - 1])) == 1 and is_header(rows[start]):

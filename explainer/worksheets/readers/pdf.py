@@ -2,33 +2,20 @@
 
 import io
 import logging
-import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 import pdfplumber
 from pdfminer.pdfdocument import PDFPasswordIncorrect
-from pdfminer.pdftypes import PDFObjectNotFound, PDFStream
 from pdfplumber.utils.exceptions import PdfminerException
 
-from explainer.worksheets.sheet import MAX_BYTES, MAX_PROBLEMS, Sheet, refuse_too_large
+from explainer.worksheets.readers.pdf_limits import refuse_past_limits, refuse_too_many_pages
+from explainer.worksheets.sheet import Sheet
 from explainer.worksheets.splitting import split
 from model.errors import InputError
 
 Word = dict[str, Any]
 logging.getLogger("pdfminer").setLevel(logging.ERROR)  # it warns of every font that lacks a box
-
-
-def _refuse_too_large_unpacked(document: Any) -> None:
-    """pdfminer unpacks with no limit. Pictures are never unpacked, so they do not count."""
-    size = 0
-    for number in {number for table in document.xrefs for number in table.get_objids()}:
-        with suppress(zlib.error, PDFObjectNotFound):
-            stream = document.getobj(number)
-            if isinstance(stream, PDFStream) and "Width" not in stream.attrs and stream.rawdata:
-                size += len(zlib.decompressobj().decompress(stream.rawdata, MAX_BYTES + 1))
-        refuse_too_large(size, " once unpacked")
 
 
 def _is_stacked(top: Word, bottom: Word) -> bool:
@@ -72,15 +59,14 @@ def _pieces(words: list[Word]) -> Iterator[str]:
 
 
 def read_pdf(content: bytes) -> Sheet:
+    refuse_past_limits(content)
     try:
         document = pdfplumber.open(io.BytesIO(content))
     except PdfminerException as error:
         if isinstance(error.args[0], PDFPasswordIncorrect):
             raise InputError("It is locked with a password. Save a copy without one.") from None
         raise
-    _refuse_too_large_unpacked(document.doc)
-    if len(document.pages) > MAX_PROBLEMS:
-        raise InputError(f"It has more than {MAX_PROBLEMS:,} pages, which is the limit.")
+    refuse_too_many_pages(len(document.pages))
     pages, scans = [], []
     for page in document.pages:
         pages.append("".join(_pieces(_words(page))))

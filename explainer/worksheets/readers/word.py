@@ -2,15 +2,19 @@
 
 import io
 import re
-from collections.abc import Iterator
+import sys
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from functools import cache, partial
+from itertools import groupby, islice, takewhile
+from typing import Any, NamedTuple
 
 import docx
 from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.table import Table
-from docx.text.paragraph import Paragraph
 
+from explainer.worksheets.lines import MAX_LINES, refuse_too_much
+from explainer.worksheets.openings import refuse_by_opening
 from explainer.worksheets.sheet import Sheet
 from explainer.worksheets.small_tables import closed_up, table_lines
 from explainer.worksheets.splitting import split
@@ -22,6 +26,7 @@ _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNSEEN = ("del", "moveFrom", "pPr", "rPr", "Fallback", "instrText", "txbxContent")
 _SYMBOL_FONT = {"F070": "π", "F0B4": "×", "F0B8": "÷", "F0B0": "°", "F02D": "−"}
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+_OPENING = 400  # paragraphs
 # Stands where an equation cannot be read, so that the problem is not solved without it.
 UNREADABLE = "\ufffc"
 
@@ -40,7 +45,10 @@ def _text(element: Any) -> str:
         return "".join(map(_text, element.findall(_M + name))).strip()
 
     name = element.tag.rpartition("}")[2] if isinstance(element.tag, str) else "del"
-    if name in _UNSEEN or _value(element, f"{_W}rPr/{_W}vanish") in ("1", "true"):
+    if name in _UNSEEN:
+        return ""
+    look = _settings(element, "rPr")
+    if look.get("vanish") in ("1", "true"):
         return ""
     match name:
         case "t":
@@ -58,7 +66,7 @@ def _text(element: Any) -> str:
         case "d":
             return f"({part('e')})"
     text = _CHARACTERS.get(name) or "".join(map(_text, element))
-    is_raised = _value(element, f"{_W}rPr/{_W}vertAlign") == "superscript" and text.isdigit()
+    is_raised = look.get("vertAlign") == "superscript" and text.isdigit()
     return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")) if is_raised else text
 
 
@@ -76,6 +84,20 @@ def _counter_text(count: int, style: str | None) -> str:
     return text.upper() if style and style.startswith("upper") else text
 
 
+def _settings(element: Any, group: str) -> dict[str, str]:
+    """By name, the values in one of its groups of properties, such as `rPr`."""
+    groups = element.iterchildren(_W + group)
+    return {item.tag.removeprefix(_W): item.get(f"{_W}val", "1") for own in groups for item in own.iterchildren("*")}
+
+
+class _Level(NamedTuple):
+    kind_id: str | None  # lists of one kind share their counts
+    style: str | None
+    pattern: str
+    start: int
+    restart: str | None
+
+
 class _Numbering:
     """Counts the paragraphs of each list, as Word does when it shows them."""
 
@@ -88,30 +110,33 @@ class _Numbering:
         self._kinds = {item.get(f"{_W}abstractNumId"): item for item in definitions if item.tag == f"{_W}abstractNum"}
         self._counts: dict[str | None, dict[int, int]] = {}
         self._started: set[tuple[str | None, int]] = set()
+        self._level = cache(self._find_level)
 
-    def label(self, properties: list[Any]) -> str:
-        """`properties` are the paragraph's own, then those of its styles."""
-        list_id, level = (
-            next(filter(None, (_value(item, f"{_W}numPr/{_W}{name}") for item in properties)), "0")
-            for name in ("numId", "ilvl")
-        )
-        if (listed := self._lists.get(list_id)) is None:
-            return ""
-        kind_id, depth = _value(listed, f"{_W}abstractNumId"), int(level)
+    def _find_level(self, list_id: str, depth: int) -> _Level | None:
+        """None for bullets."""
+        listed = self._lists[list_id]
+        kind_id = _value(listed, f"{_W}abstractNumId")
         levels = self._kinds[kind_id].findall(f"{_W}lvl") if kind_id in self._kinds else []
         if depth >= len(levels) or (style := _value(levels[depth], f"{_W}numFmt")) == "bullet":
-            return "• "
-        counts = self._counts.setdefault(kind_id, {})
+            return None
         restart = _value(listed, f"{_W}lvlOverride[@{_W}ilvl='{depth}']/{_W}startOverride")
-        if restart and (list_id, depth) not in self._started:
-            counts[depth] = int(restart)
+        pattern, start = (_value(levels[depth], _W + name) for name in ("lvlText", "start"))
+        return _Level(kind_id, style, pattern or "", int(start or 1), restart)
+
+    def label(self, settings: Mapping[str, str]) -> str:
+        if (list_id := settings.get("numId", "0")) not in self._lists:
+            return ""
+        if not (level := self._level(list_id, depth := int(settings.get("ilvl", 0)))):
+            return "• "
+        counts = self._counts.setdefault(level.kind_id, {})
+        if level.restart and (list_id, depth) not in self._started:
+            counts[depth] = int(level.restart)
         else:
-            counts[depth] = counts.get(depth, int(_value(levels[depth], f"{_W}start") or 1) - 1) + 1
+            counts[depth] = counts.get(depth, level.start - 1) + 1
         self._started.add((list_id, depth))
         for deeper in [key for key in counts if key > depth]:
             del counts[deeper]
-        pattern = _value(levels[depth], f"{_W}lvlText") or ""
-        counter = _counter_text(counts[depth], style)
+        pattern, counter = level.pattern, _counter_text(counts[depth], level.style)
         if "①" <= counter <= "⑳":
             return f"{counter} "
         if pattern.count("%") != 1 or re.fullmatch(r"%\d", pattern):  # 2.1 is a part of 2
@@ -119,48 +144,76 @@ class _Numbering:
         return re.sub(r"%\d", counter, pattern) + " "
 
 
+def _list_settings(element: Any) -> dict[str, str]:
+    """Those that a paragraph or a style gives itself."""
+    own = next(element.iterchildren(f"{_W}pPr"), None)
+    return {} if own is None else _settings(own, "numPr")
+
+
+def _name_and_list(style: Any) -> tuple[str, dict[str, str]]:
+    """With the settings that it inherits."""
+    styles = [style]
+    while len(styles) < 10 and (base := getattr(styles[-1], "base_style", None)):
+        styles.append(base)
+    return style.name or "", dict(ChainMap(*(_list_settings(item.element) for item in styles)))
+
+
 class _Reader:
-    def __init__(self, document: Any) -> None:
+    def __init__(self, document: Any, paragraphs: int) -> None:
+        """It stops after so many `paragraphs`."""
         self.numbering = _Numbering(document)
         self.tables: list[Sheet] = []  # those with a question column
-        self._styles = {style.style_id: style for style in document.styles}
+        styles = {style.style_id: style for style in document.styles}
+        self._style = cache(lambda style_id: _name_and_list(styles[style_id]) if style_id in styles else ("", {}))
+        self._paragraphs_left = paragraphs
 
-    def _paragraph(self, paragraph: Paragraph) -> Iterator[str]:
-        element = paragraph._p
-        styles = [self._styles[element.style]] if element.style in self._styles else []
-        while 0 < len(styles) < 10 and (base := getattr(styles[-1], "base_style", None)):
-            styles.append(base)
-        properties = [item.pPr for item in (element, *(style.element for style in styles)) if item.pPr is not None]
-        label, text = self.numbering.label(properties), _text(element)
-        is_heading = styles and re.match("Heading|Title|Subtitle", styles[0].name or "")
-        if styles and re.fullmatch("List Number [2-5]", styles[0].name or ""):  # indented, but numbered as a top level
-            label = re.sub(r"^(\d+)\. ", r"(\1) ", label)
-        if text.strip():
-            yield "# " * bool(is_heading) + label + text.strip()
-        for box in element.xpath(".//w:txbxContent[not(ancestor::*[local-name()='Fallback'])]"):
-            yield from self.blocks(box, paragraph)
+    def _paragraph(self, paragraph: Any) -> Iterator[str]:
+        self._paragraphs_left -= 1
+        style, inherited = self._style(paragraph.style)
+        label = self.numbering.label(inherited | _list_settings(paragraph))
+        if text := _text(paragraph).strip():
+            if re.fullmatch("List Number [2-5]", style):  # indented, but numbered as a top level
+                label = re.sub(r"^(\d+)\. ", r"(\1) ", label)
+            yield "# " * style.startswith(("Heading", "Title", "Subtitle")) + label + text
+        for box in paragraph.iter(f"{_W}txbxContent"):
+            if next(box.iterancestors("{*}Fallback"), None) is None:
+                yield from self.blocks(box)
 
-    def _table(self, table: Table) -> Iterator[str]:
-        rows = [["\n".join(self.blocks(cell, table)) for cell in row.tc_lst] for row in table._tbl.tr_lst]
+    def _children(self, element: Any, *tags: str) -> Iterator[Any]:
+        return takewhile(lambda _: self._paragraphs_left > 0, element.iterchildren(*tags))
+
+    def _table(self, table: Any) -> Iterator[str]:
+        rows = [
+            ["\n".join(self.blocks(cell)) for cell in row.iterchildren(f"{_W}tc")]
+            for row in self._children(table, f"{_W}tr")
+        ]
         if any(map(is_header, rows[:2])) and any(re.search("[?？]|\\w\\.$", "".join(row)) for row in rows):
             self.tables.append(read_table(rows))
         else:
             yield from table_lines(rows)
 
-    def blocks(self, container: Any, parent: Any) -> Iterator[str]:
-        for element in container:
+    def blocks(self, container: Any) -> Iterator[str]:
+        for element in self._children(container):
             if element.tag == f"{_W}p":
-                yield from self._paragraph(Paragraph(element, parent))
+                yield from self._paragraph(element)
             elif element.tag == f"{_W}tbl":
-                yield from self._table(Table(element, parent))
+                yield from self._table(element)
             elif element.tag in (f"{_W}sdt", f"{_W}sdtContent"):
-                yield from self.blocks(element, parent)
+                yield from self.blocks(element)
 
 
 def read_word(content: bytes) -> Sheet:
     document = docx.Document(io.BytesIO(content))
-    reader = _Reader(document)
-    text = closed_up("\n\n".join(reader.blocks(document.element.body, document)))
+    body = document.element.body
+    with_text = islice(groupby(run.getparent() for run in body.iter(f"{_W}r")), MAX_LINES + 1)
+    refuse_too_much(int(body.xpath("string-length(.)")), sum(1 for _ in with_text))
+    refuse_by_opening(partial(_read, document), _OPENING, int(body.xpath("count(.//w:p)")))
+    return _read(document, sys.maxsize)
+
+
+def _read(document: Any, paragraphs: int) -> Sheet:
+    reader = _Reader(document, paragraphs)
+    text = closed_up("\n\n".join(reader.blocks(document.element.body)))
     text = re.sub(r"(?<=[^\d\s]) (?= \d+/)|(?<=[($]) (?=\d+/)", "", text)
     if not reader.tables:
         return split(text)

@@ -8,18 +8,34 @@ from datetime import date, time
 from fractions import Fraction
 from typing import Any
 
-import openpyxl
+from openpyxl.cell.text import Text
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import column_index_from_string
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+from openpyxl.xml.functions import fromstring
 
 from explainer.worksheets import prose
 from explainer.worksheets.answers import with_key
-from explainer.worksheets.sheet import Sheet
+from explainer.worksheets.sheet import NoProblems, Sheet, refuse_too_many
 from explainer.worksheets.small_tables import table_lines
 from explainer.worksheets.tables import read_table
 from model.errors import InputError
 
 _MAX_COLUMNS = 100
 _KEY_NAME = re.compile(r"(?i)answers?(?: ?key)?|key|solutions|(?:参考)?答案")
+
+
+class _Strings(list[Any]):
+    def __getitem__(self, index: Any) -> Any:
+        return Text.from_tree(super().__getitem__(index)).content.replace("x005F_", "")
+
+
+class _Reader(ExcelReader):
+    def read_strings(self) -> None:
+        """Each when a cell needs it. openpyxl would decode them all before the first row can be counted."""
+        if part := self.package.find(SHARED_STRINGS):
+            table = fromstring(self.archive.read(part.PartName[1:]))
+            self.shared_strings = _Strings(table.iterfind(f"{{{SHEET_MAIN_NS}}}si"))
 
 
 def _shown(cell: Any) -> str:
@@ -42,33 +58,34 @@ def _rows(page: Any, source: str) -> Iterator[list[str]]:
     ends = {(int(top), column_index_from_string(column) - 1): int(bottom) for column, top, bottom in ranges}
     held: dict[int, tuple[int, str]] = {}
     page.reset_dimensions()  # some programs state them wrongly
-    for number, cells in enumerate(page.iter_rows(max_col=_MAX_COLUMNS), 1):
-        if any(cell.value is not None for cell in cells):
-            row = [_shown(cell) for cell in cells]
+    for number, cells in enumerate(page.iter_rows(), 1):
+        if any(row := [_shown(cell) for cell in cells[:_MAX_COLUMNS]]):
+            row += [""] * (max(held, default=0) + 1 - len(row))
             held |= {place: (ends[number, place], text) for place, text in enumerate(row) if (number, place) in ends}
             yield [held[place][1] if number <= held.get(place, (0,))[0] else text for place, text in enumerate(row)]
 
 
 def read_workbook(content: bytes) -> Sheet:
     """Every visible sheet that has problems. A sheet named "Answers" may be their key."""
-    book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    sheets, faults, key, warnings = {}, {}, list[str](), []
-    for page in (page for page in book.worksheets if page.sheet_state == "visible"):
+    reader = _Reader(io.BytesIO(content), read_only=True, data_only=True)
+    reader.read()
+    sheets, asking, faults, key, warnings, problems = {}, {}, dict[str, InputError](), list[str](), [], 0
+    for page in (page for page in reader.wb.worksheets if page.sheet_state == "visible"):
         source = page._get_source().read().decode(errors="replace")
         if re.search(r"</f>(?:<v ?/>|<v></v>)?</c>", source):
             warnings.append(f"“{page.title}” has formulas with no value. Open the file in a spreadsheet and save it.")
         try:
-            sheets[page.title] = read_table(_rows(page, source))
-        except InputError as error:
-            if not re.match("It is empty|It has no question column|No problems", str(error)):
-                raise
+            sheets[page.title] = sheet = read_table(_rows(page, source))
+            if any(prose.asks(item.text) for item in sheet.items):
+                asking[page.title] = sheet
+                refuse_too_many(problems := problems + len(sheet.items))
+        except NoProblems as error:
             if _KEY_NAME.fullmatch(page.title.strip()):
                 key = table_lines([[cell for cell in row if cell] for row in _rows(page, source)])
             else:
                 faults[page.title] = error
     if not sheets:
         raise max(faults.values(), key=lambda error: len(str(error)), default=InputError("It is empty."))
-    asking = {name: sheet for name, sheet in sheets.items() if any(prose.asks(item.text) for item in sheet.items)}
     faults |= {name: InputError("It asks no question.") for name in sheets if asking and name not in asking}
     warnings += [
         f"The sheet “{name}” was left out. {error}" for name, error in faults.items() if "empty" not in str(error)

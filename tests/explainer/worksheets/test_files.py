@@ -6,8 +6,9 @@ import zlib
 import docx
 import openpyxl
 import pytest
+import xlsxwriter
 from docx.oxml import parse_xml
-from docx.oxml.ns import qn
+from docx.oxml.ns import nsdecls, qn
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
@@ -122,6 +123,30 @@ def test_a_workbook_with_a_merged_story_a_key_and_notes(tmp_path):
     assert "formulas with no value" in sheet.warnings[0] and "Read me" in sheet.warnings[1]
 
 
+def test_a_workbook_that_stores_its_texts_as_excel_does(read, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["Question", "Answer"])
+        sheet.write_rich_string("A2", A[:8], book.add_format({"bold": True}), A[8:])
+        sheet.merge_range("B2:B3", "19", book.add_format())
+        sheet.write("A3", A)
+        sheet.write_row("A4", [B, 10])
+    assert read("a.xlsx") == [BOTH[0], *BOTH]
+
+
+def test_words_hidden_text_and_text_boxes(read, tmp_path):
+    document = docx.Document()
+    document.add_paragraph(A).add_run(" She has 19.").font.hidden = True
+    box = f"<w:txbxContent><w:p><w:r><w:t>{B}</w:t></w:r></w:p></w:txbxContent>"
+    spaces = f'{nsdecls("w")} xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+    both_ways = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    document.add_paragraph().add_run()._r.append(
+        parse_xml(f"<mc:AlternateContent {spaces}>{both_ways}</mc:AlternateContent>")
+    )
+    document.save(tmp_path / "a.docx")
+    assert read("a.docx") == [(A, None), (B, None)]
+
+
 def test_a_table_and_parts_in_a_word_problem(read, tmp_path):
     document = docx.Document()
     document.add_paragraph("A stall sold pens.", "List Number")
@@ -190,6 +215,7 @@ def test_a_pdf_from_a_browser(read, tmp_path, page):
         ("a.txt", "Week 3\nName: ____", "No problems"),
         ("a.txt", bytes(range(256)), "not text"),
         pytest.param("a.txt", b"x" * 20_000_001, "20 MB", id="large"),
+        ("a.csv", "Question,Answer\n,3", "No problems"),
         ("a.csv", "name,score\nAnn,3", "no question column"),
         ("a.csv", f'question,problem\n"{A}",{B}', "could each hold"),
         ("a.csv", f"question,answer\n{A},19", "more cells"),

@@ -228,5 +228,5 @@ def test_lines_that_never_end_a_problem_are_kept_in_bounded_pieces():
 
 
 def test_a_problem_is_found_after_a_long_opening_with_none(monkeypatch):
-    monkeypatch.setattr(splitting, "_QUICK_TO_SPLIT", 100)
+    monkeypatch.setattr(splitting, "_OPENING", 100)
     assert [item.text for item in read_pasted("Name: ________\n\n" * 30 + A).items] == [A]

@@ -1,0 +1,83 @@
+import docx
+import pytest
+import xlsxwriter
+
+from explainer.worksheets.files import read_file
+from explainer.worksheets.openings import refuse_by_opening
+from explainer.worksheets.readers.pdf_limits import refuse_past_limits
+from explainer.worksheets.sheet import Item, Sheet
+from model.errors import InputError
+
+PROBLEM = "Ann has 12 pens and buys 3. How many has she?"
+# A fault that would be named instead, if the end of the file were read.
+TWO_QUESTION_COLUMNS = [["Question", "Problem"], [PROBLEM, PROBLEM]]
+
+
+def add_table(document, rows):
+    table = document.add_table(0, len(rows[0]))
+    for row in rows:
+        for cell, text in zip(table.add_row().cells, row, strict=True):
+            cell.text = text
+
+
+@pytest.mark.parametrize("each", [1, 7, 300])
+def test_little_more_is_read_than_passes_the_limit(each):
+    lengths = []
+
+    def read_opening(length):
+        lengths.append(length)
+        return Sheet((Item(PROBLEM),) * (length // each))
+
+    with pytest.raises(InputError, match="2,000 problems"):
+        refuse_by_opening(read_opening, 100, 10**9)
+    assert sum(lengths) < 2 * 2000 * each
+
+
+@pytest.mark.parametrize("in_a_table", [False, True])
+def test_a_long_word_file_is_read_whole_or_refused_by_its_opening(tmp_path, in_a_table):
+    def add(count):
+        if in_a_table:
+            add_table(document, [["Question"]] + [[PROBLEM]] * count)
+        else:
+            for _ in range(count):
+                document.add_paragraph(PROBLEM)
+
+    document, path = docx.Document(), tmp_path / "a.docx"
+    add(2000)
+    document.save(path)
+    assert len(read_file(path).items) == 2000
+    add(1200)
+    add_table(document, TWO_QUESTION_COLUMNS)
+    document.save(path)
+    with pytest.raises(InputError, match="2,000 problems"):
+        read_file(path)
+
+
+def test_a_workbooks_sheets_are_counted_together(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        for rows in [[["Question"]] + [[PROBLEM]] * 1001] * 2 + [TWO_QUESTION_COLUMNS]:
+            sheet = book.add_worksheet()
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    with pytest.raises(InputError, match="2,000 problems"):
+        read_file(tmp_path / "a.xlsx")
+
+
+def test_a_pdf_is_counted_before_it_is_read(page):
+    def printed(problems):
+        page.set_content(f"<ol>{f'<li>{PROBLEM}' * problems}</ol><h2>Answers</h2><ol>{'<li>15' * problems}</ol>")
+        return page.pdf(display_header_footer=True, margin={"top": "2cm", "bottom": "2cm"})
+
+    refuse_past_limits(printed(2000))
+    with pytest.raises(InputError, match="2,000 problems"):
+        refuse_past_limits(printed(2001))
+    page.set_content("<p style='break-after: page'>.</p>" * 2001)
+    with pytest.raises(InputError, match="2,000 pages"):
+        refuse_past_limits(page.pdf())
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_the_limit_on_lines(tmp_path, line_end):
+    (tmp_path / "a.txt").write_bytes(f"word{line_end * 2}".encode() * 80_001)
+    with pytest.raises(InputError, match="80,000 lines"):
+        read_file(tmp_path / "a.txt")
