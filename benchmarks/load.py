@@ -47,6 +47,7 @@ class Crowd:
         self.phase = "alone"
         self.times: dict[tuple[str, str], list[float]] = defaultdict(list)
         self.faults: Counter[str] = Counter()
+        self.records: dict[str, str] = {}  # what the callers got, by text
 
     def _client(self) -> httpx.AsyncClient:
         # With no TLS to verify, 330 clients need not each load the certificates.
@@ -56,24 +57,31 @@ class Crowd:
         await asyncio.sleep(min(random.uniform(0, 2 * mean), self.end - time.monotonic()))
         return time.monotonic() < self.end
 
-    async def _ask(self, who: str, client: httpx.AsyncClient, request: httpx.Request, expected: list[str]) -> None:
+    async def _ask(self, who: str, client: httpx.AsyncClient, request: httpx.Request, text: str) -> str | None:
         start, phase = time.monotonic(), self.phase
         try:
             response = (await client.send(request)).raise_for_status()
         except httpx.HTTPError as error:
             self.faults[f"{who}: {type(error).__name__}"] += 1
-            return
+            return None
         self.times[who, phase].append(time.monotonic() - start)
-        if not all(words in re.sub("</?mark[^>]*>", "", response.text) for words in expected):
+        if text not in re.sub("</?mark[^>]*>", "", response.text):
             self.faults[f"{who}: not its own result"] += 1
+        return response.text
 
     async def caller(self, number: int) -> None:
         async with self._client() as client:
             while await self._paused(CALLERS_PAUSE):
                 text = PENS.format(number := number + CALLERS)
                 request = client.build_request("POST", "/api/explain", json={"text": text})
-                # Known by its text and its number. The model's answer may be wrong with no load at all.
-                await self._ask("caller", client, request, [text, f'"value": "{number}"'])
+                if record := await self._ask("caller", client, request, text):
+                    self.records[text] = record
+
+    async def ask_again_alone(self) -> None:
+        async with self._client() as client:
+            for text, record in self.records.items():
+                if (await client.post("/api/explain", json={"text": text})).text != record:
+                    self.faults["caller: not the same as with no load"] += 1
 
     async def student(self, pages: dict[str, int]) -> None:
         async with self._client() as client:
@@ -81,7 +89,7 @@ class Crowd:
                 path, count = random.choice([*pages.items()])
                 form = random.choice([None, {"hint": "1"}, {"answer": "7"}, {"answer": str(2 * count)}])
                 request = client.build_request("POST" if form else "GET", path, data=form)
-                await self._ask("student", client, request, [PENS.format(count)])
+                await self._ask("student", client, request, PENS.format(count))
 
     async def teacher(self) -> None:
         await asyncio.sleep(self.seconds / 4)
@@ -106,6 +114,7 @@ async def run(app: App, seconds: float) -> Crowd:
     pages, crowd = published_pages(), Crowd(app, seconds)
     callers, students = map(crowd.caller, range(3, 3 + CALLERS)), (crowd.student(pages) for _ in range(STUDENTS))
     await asyncio.gather(crowd.teacher(), *callers, *students)
+    await crowd.ask_again_alone()
     return crowd
 
 
