@@ -3,12 +3,13 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import cast
 
 import torch
 
+from model.batching import of_like_length
 from model.calibrate import adjusted, case_of
 from model.checkpoint import Checkpoint
 from model.corrections.recall import pattern
@@ -27,7 +28,6 @@ Progress = Callable[[str, float], None]  # what is being done, and the share of 
 Beams = list[tuple[Example, Beam]]
 ALLOWED_LOSS = 0.01  # of the guard's problems: fewer right, or more that are wrong yet confident
 GENTLER = 0.7  # of the change in the weights. It costs the guard about half as much, and teaches nearly as well
-_ENCODED_TOGETHER = 16
 
 
 @dataclass(frozen=True)
@@ -131,30 +131,33 @@ def tune(checkpoint: Checkpoint, lessons: Sequence[Example], plan: Plan, device:
                 progress(doing, start + (end - start) * len(beams) / (len(lessons) + len(guard)))
         return beams[: len(lessons)], beams[len(lessons) :]
 
-    def compare(before: tuple[Beams, Beams], after: tuple[Beams, Beams]) -> Report:
-        judge = Solver(replace(checkpoint, calibration=calibration), device)
-        tallies_before = [Tally.of(beams, judge) for beams in before]
-        cases_before, cases_after = ([case_of(*entry) for entry in guarded] for _, guarded in (before, after))
-        checkpoint.calibration = judge.calibration = adjusted(calibration, cases_before, cases_after)
-        return Report(*zip(tallies_before, [Tally.of(beams, judge) for beams in after], strict=True))
+    def tallies(measured: tuple[Beams, Beams]) -> list[Tally]:
+        judge = Solver(checkpoint, device)
+        return [Tally.of(beams, judge) for beams in measured]
+
+    def compare(after: tuple[Beams, Beams]) -> Report:
+        checkpoint.calibration = adjusted(calibration, cases_before, [case_of(*entry) for entry in after[1]])
+        return Report(*zip(tallies_before, tallies(after), strict=True))
 
     with _encoder_frozen(network):
         before = measure("Testing the model as it is", 0.05, 0.3)
-        texts = sorted({example.problem.encoder_text for batch in batches for example in batch}, key=len)
-        for start in range(0, len(texts), _ENCODED_TOGETHER):  # by length, so that little is padding
-            network.encoder(texts[start : start + _ENCODED_TOGETHER])
-            progress("Reading problems to practise on", 0.3 + 0.25 * start / len(texts))
+        tallies_before, cases_before = tallies(before), [case_of(*entry) for entry in before[1]]
+        texts = dict.fromkeys(example.problem.encoder_text for batch in batches for example in batch)
+        groups = list(of_like_length({text: network.encoder.token_count(text) for text in texts}))
+        for done, group in enumerate(groups):
+            network.encoder(group)
+            progress("Reading problems to practise on", 0.3 + 0.25 * done / len(groups))
 
         def learning(done: float) -> None:
             progress("Learning", 0.55 + 0.33 * done)
 
         shipped = {weights: weights.detach().clone() for weights in network.parameters() if weights.requires_grad}
         fit(network, batches, plan.learning_rate, choose_device(device), plan.seed, progress=learning)
-        report = compare(before, measure("Testing the new model", 0.88, 0.96))
+        report = compare(measure("Testing the new model", 0.88, 0.96))
         if report.guard_holds:
             return report
         with torch.no_grad():
             for weights, old in shipped.items():
                 weights.lerp_(old, 1 - GENTLER)
-        gentler = compare(before, measure("Testing the new model", 0.96, 1))
+        gentler = compare(measure("Testing the new model", 0.96, 1))
     return gentler if gentler.learnt >= report.learnt / 2 else report

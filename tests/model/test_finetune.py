@@ -86,7 +86,7 @@ def test_a_model_that_fails_the_guard_is_not_kept(shelf, correction, monkeypatch
 def test_a_gentler_change_is_kept_if_it_holds_and_still_teaches(shelf, correction, monkeypatch, gentler, is_kept):
     def change_with(*rights):
         """The weights' change, when the corrections and the guard come out so after each try."""
-        tallies = iter([right for after in rights for right in (0, 100, *after)])
+        tallies = iter([0, 100, *(right for after in rights for right in after)])
         monkeypatch.setattr(Tally, "of", lambda *_: Tally(100, next(tallies), 0))
         checkpoint = Checkpoint.load(shelf.shipped_folder)
         shipped, plan = checkpoint.network.root.weight.clone(), replace(PLAN, fewest_steps=2, passes=1)
