@@ -1,6 +1,7 @@
 """How quickly input past each limit is refused, under a cap on memory (Linux), and what ten times the size costs."""
 
 import io
+import re
 import resource
 import tempfile
 import zipfile
@@ -17,7 +18,7 @@ from explainer.worksheets.files import read_file
 from model.errors import InputError
 
 SPARE_BYTES = 500_000_000
-PROBLEM_COUNTS = (20, 200, 2000, 2001, 4000, 35_000)  # the last nearly fills 20 MB as a PDF
+PROBLEM_COUNTS = (20, 200, 2000, 2001, 10_000, 35_000)
 STORY = "Ann has 12 pens and buys 3 more. "
 FILLER = "She keeps them in a drawer of the desk that stands by the window of her room, as she has always done. "
 QUESTION = "How many pens does she have now?"
@@ -71,6 +72,8 @@ def main() -> None:
             print(f"{name}: {response.status_code} in {response.elapsed.total_seconds():.2f} s")
 
         ask("the first problem", {})
+        peak = re.findall(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{app.process.pid}/status").read_text())[0]
+        print(f"resident: {app.gigabytes:.2f} GB, and at most {int(peak) * 1024 / 1e9:.2f} GB while loading")
         cap_memory(app.process)
         for name, given in PAST_A_LIMIT.items():
             ask(f"past the limit on {name}", given)
