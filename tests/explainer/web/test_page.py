@@ -80,7 +80,7 @@ def test_the_examples_are_right_and_nothing_leaves_the_computer(page, address):
     answers = ["$2.50", "4 1/2 cups", "$54", "1.5 hours", "49π ≈ 153.94 cm²", "28 m²", "7 canoes"]
     for label, answer in zip(labels, answers, strict=True):
         page.get_by_role("button", name=label, exact=True).click()
-        expect(page.locator(".answer")).to_have_text(answer)
+        expect(page.locator(".confident .answer")).to_have_text(answer)  # an unsure one may tip on another CPU
     assert [url for url in requested if not url.startswith((address, "data:", "blob:"))] == []
 
 

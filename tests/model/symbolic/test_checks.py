@@ -26,6 +26,8 @@ from model.symbolic.labels import parse_solution
             "equal_groups.size(total=25, groups=4)",
             ["sense"],
         ),
+        ("A raft holds 6. How many rafts do 20 people need?", "equal_groups.groups(total=20, size=6)", ["sense"]),
+        ("A tent holds 6. How many tents do 20 people need?", "groups_needed.groups(total=20, size=6)", []),
         ("Jo has 3 apples and Al 8. How many more has Al?", "compare.difference(larger=3, smaller=8)", ["sense"]),
         ("It was 3 °C and fell 8 degrees. What is it now?", "take_from.left(start=3, taken=8)", []),
         ("A radius is 5 cm. Find the area. Use 3.14 for pi.", "circle_area.area(radius=5)", []),
