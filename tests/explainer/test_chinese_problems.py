@@ -40,7 +40,9 @@ def test_the_record_is_in_chinese():
 def test_the_examples_are_right():
     texts = tomllib.loads((ASSETS / "web" / "examples.toml").read_text("utf-8"))["zh"].values()
     answers = ["50元", "36页", "90元", "3.5小时", "113.04平方米", "10条"]
-    assert [explain(text)["answer"]["text"] for text in texts] == answers
+    records = [explain(text) for text in texts]
+    assert [record["answer"]["text"] for record in records] == answers
+    assert {record["status"] for record in records} == {"confident"}
 
 
 def test_it_solves_most_classroom_problems(engine):
