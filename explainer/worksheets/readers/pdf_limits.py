@@ -13,18 +13,23 @@ from explainer.worksheets.sheet import MAX_BYTES, MAX_PROBLEMS, Sheet, TooLong, 
 from explainer.worksheets.splitting import split
 
 _OPENING = 8  # pages
-_STREAM = re.compile(rb">>\s*stream\r?\n?")
+_STREAM = re.compile(rb"(?<!end)stream[ \t]*(?:\r\n?|\n)")
+_CHUNK = 16_384  # bytes; zlib copies whatever it is given past a stream's end
 _PDFIUM = threading.Lock()  # it cannot be used by two threads at once, even for different files
 
 
 def _refuse_too_large_unpacked(content: bytes) -> None:
     """Both libraries unpack with no limit. Pictures are never unpacked, so they do not count."""
-    size = 0
-    for piece in content.split(b"endstream"):
-        if (start := _STREAM.search(piece)) and not re.search(rb"/Width\b", piece[: start.start()].split(b"obj")[-1]):
-            with suppress(zlib.error):
-                size += len(zlib.decompressobj().decompress(piece[start.end() :], MAX_BYTES + 1))
-            refuse_too_large(size, " once unpacked")
+    size = start = 0
+    for stream in _STREAM.finditer(content):
+        head, start = content[start : stream.start()].rpartition(b"obj")[2], stream.end()
+        if re.search(rb"/Width\b", head):
+            continue
+        unpacker, place = zlib.decompressobj(), start
+        with suppress(zlib.error):
+            while not unpacker.eof and place < len(content):
+                size += len(unpacker.decompress(content[place : (place := place + _CHUNK)], MAX_BYTES + 1 - size))
+                refuse_too_large(size, " once unpacked")
 
 
 def refuse_too_many_pages(pages: int) -> None:
