@@ -7,13 +7,13 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
-from itertools import groupby, islice, takewhile
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import docx
 from docx.opc.constants import RELATIONSHIP_TYPE
 
-from explainer.worksheets.lines import MAX_LINES, refuse_too_much
+from explainer.worksheets.lines import refuse_too_much
 from explainer.worksheets.openings import refuse_by_opening
 from explainer.worksheets.sheet import Sheet
 from explainer.worksheets.small_tables import closed_up, table_lines
@@ -205,8 +205,7 @@ class _Reader:
 def read_word(content: bytes) -> Sheet:
     document = docx.Document(io.BytesIO(content))
     body = document.element.body
-    with_text = islice(groupby(run.getparent() for run in body.iter(f"{_W}r")), MAX_LINES + 1)
-    refuse_too_much(int(body.xpath("string-length(.)")), sum(1 for _ in with_text))
+    refuse_too_much(int(body.xpath("string-length(.)")), int(body.xpath("count(.//w:p/w:r[1])")))
     refuse_by_opening(partial(_read, document), _OPENING, int(body.xpath("count(.//w:p)")))
     return _read(document, sys.maxsize)
 

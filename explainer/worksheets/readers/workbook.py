@@ -69,7 +69,7 @@ def read_workbook(content: bytes) -> Sheet:
     """Every visible sheet that has problems. A sheet named "Answers" may be their key."""
     reader = _Reader(io.BytesIO(content), read_only=True, data_only=True)
     reader.read()
-    sheets, asking, faults, key, warnings, problems = {}, {}, dict[str, InputError](), list[str](), [], 0
+    sheets, asking, faults, key, warnings = {}, {}, dict[str, InputError](), list[str](), []
     for page in (page for page in reader.wb.worksheets if page.sheet_state == "visible"):
         source = page._get_source().read().decode(errors="replace")
         if re.search(r"</f>(?:<v ?/>|<v></v>)?</c>", source):
@@ -78,7 +78,7 @@ def read_workbook(content: bytes) -> Sheet:
             sheets[page.title] = sheet = read_table(_rows(page, source))
             if any(prose.asks(item.text) for item in sheet.items):
                 asking[page.title] = sheet
-                refuse_too_many(problems := problems + len(sheet.items))
+                refuse_too_many(sum(len(asked.items) for asked in asking.values()))
         except NoProblems as error:
             if _KEY_NAME.fullmatch(page.title.strip()):
                 key = table_lines([[cell for cell in row if cell] for row in _rows(page, source)])

@@ -1,7 +1,12 @@
+import zlib
+
 import docx
 import pytest
 import xlsxwriter
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
+from explainer.worksheets import lines
 from explainer.worksheets.files import read_file
 from explainer.worksheets.openings import refuse_by_opening
 from explainer.worksheets.readers.pdf_limits import refuse_past_limits
@@ -74,6 +79,25 @@ def test_a_pdf_is_counted_before_it_is_read(page):
     page.set_content("<p style='break-after: page'>.</p>" * 2001)
     with pytest.raises(InputError, match="2,000 pages"):
         refuse_past_limits(page.pdf())
+
+
+@pytest.mark.parametrize(("comment", "opening"), [(b"% packed\n", b""), (b"", b"endstream")])
+def test_a_pdfs_stream_is_measured_to_its_own_end(comment, opening):
+    as_it_is = zlib.compressobj(0)
+    packed = as_it_is.compress(opening) + as_it_is.flush(zlib.Z_FULL_FLUSH) + zlib.compress(b" " * 21_000_000)[2:]
+    with pytest.raises(InputError, match="once unpacked"):
+        refuse_past_limits(b"%%PDF-1.4\n1 0 obj<</Filter/FlateDecode>>%bstream\n%b\nendstream" % (comment, packed))
+
+
+def test_tracked_changes_do_not_count_as_lines(tmp_path, monkeypatch):
+    monkeypatch.setattr(lines, "MAX_LINES", 3)
+    document = docx.Document()
+    paragraph = document.add_paragraph()
+    for word in PROBLEM.split():
+        paragraph._p.append(parse_xml(f"<w:ins {nsdecls('w')}><w:r><w:t>{word}</w:t></w:r></w:ins>"))
+        paragraph.add_run(" ")
+    document.save(tmp_path / "a.docx")
+    assert [item.text for item in read_file(tmp_path / "a.docx").items] == [PROBLEM]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
