@@ -67,7 +67,9 @@ def _entries(key: str, sections: Collection[str] = (), is_numbered: bool = False
             else:
                 number, line = "", rest if marked(rest)[0] else ""
         if number.isdecimal() or is_numbered:  # after answer 1, "2.45" is answer 2
-            line = re.sub(rf"^({int(number) + 1 if number.isdecimal() else 1})[.．](?=\d)", r"\1. ", line)
+            expected = str(int(number) + 1 if number.isdecimal() else 1)
+            if (run_on := re.match(r"(\d+)[.．](\d.*)", line)) and run_on[1] == expected:
+                line = f"{expected}. {run_on[2]}"
         for piece in _NEXT_ENTRY.split(line[:2000]):
             marker, rest = marked(piece := piece.strip())
             label = marker.label if marker else ""

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from explainer.worksheets.sheet import MAX_PROBLEMS, Sheet, TooLong
 from model.errors import InputError
 
-ReadOpening = Callable[[int], Sheet]  # of so many characters, paragraphs or pages
+ReadOpening = Callable[[int], Sheet]  # of so many characters, bytes or pages
 _AIM = 1.1 * MAX_PROBLEMS
-_LEAST_GROWTH, _MOST_GROWTH = 1.25, 30
+_ENOUGH_TO_JUDGE = 10  # problems
+_LEAST_GROWTH, _BLIND_GROWTH = 1.25, 30
 
 
 def problems_in(read_opening: ReadOpening, length: int) -> int:
@@ -23,5 +24,5 @@ def problems_in(read_opening: ReadOpening, length: int) -> int:
 def refuse_by_opening(read_opening: ReadOpening, length: int, whole_length: int) -> None:
     """Starts with `length`. Each opening shows about how long the next must be to pass the limit."""
     while _LEAST_GROWTH * length < whole_length:
-        growth = _AIM / max(1, problems_in(read_opening, length))
-        length = round(length * min(max(growth, _LEAST_GROWTH), _MOST_GROWTH))
+        found = problems_in(read_opening, length)
+        length = round(length * (max(_AIM / found, _LEAST_GROWTH) if found >= _ENOUGH_TO_JUDGE else _BLIND_GROWTH))

@@ -17,6 +17,8 @@ _NUMBER = re.compile(
     r"|half|twice|dozen)\b|[二两三四五六七八九十百半]",
     re.IGNORECASE,
 )
+_ENDINGS = tuple(".?!:。？！：_)）]")
+_TITLE_OF_A_PERSON = re.compile(r"\b(?:Mrs?|Ms|Dr)\.$")
 _INSTRUCTION = re.compile(
     r"(?:(?:directions|instructions?|note|tip|reminder)\b ?[:.-]|good luck"
     r"|(?:remember|don't forget) to (?:hand|show|check|write|label|bring|include)"
@@ -54,7 +56,7 @@ _FURNITURE = re.compile(
 
 
 def asks(text: str) -> bool:
-    return bool(_ASKS.search(text, 0, _SEARCHED))
+    return "?" in text[:_SEARCHED] or bool(_ASKS.search(text, 0, _SEARCHED))  # the first is far quicker
 
 
 def has_number(text: str) -> bool:
@@ -64,9 +66,8 @@ def has_number(text: str) -> bool:
 def is_finished(text: str) -> bool:
     """Whether it ends as a sentence does, not in the middle of a wrapped one."""
     ending = text[-40:]
-    return bool(re.search(r"[.?!:。？！：_)）\]][\"”’*]*$|___.{0,15}$", ending)) and not re.search(
-        r"\b(?:Mrs?|Ms|Dr)\.$", ending
-    )
+    has_ended = ending.rstrip('"”’*').endswith(_ENDINGS) or "___" in ending[-18:]
+    return has_ended and not _TITLE_OF_A_PERSON.search(ending, len(ending) - 4)
 
 
 def is_instruction(text: str) -> bool:

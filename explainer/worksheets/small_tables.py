@@ -50,7 +50,7 @@ def table_lines(table: Sequence[Sequence[str]]) -> list[str]:
 
 
 def closed_up(text: str) -> str:
-    return re.sub(rf"\n{{0,9}}{_HOLDS_ON}", "\n", text)
+    return re.sub(rf"\n{{0,9}}{_HOLDS_ON}", "\n", text) if _HOLDS_ON in text else text
 
 
 def without_markdown_tables(text: str) -> str:
@@ -59,4 +59,4 @@ def without_markdown_tables(text: str) -> str:
         rows = [[cell.strip() for cell in line.strip().strip("|").split("|")] for line in (head, *body)]
         return "\n".join(table_lines(rows))
 
-    return closed_up(_MARKDOWN.sub(written_out, text))
+    return closed_up(_MARKDOWN.sub(written_out, text) if "|" in text else text)

@@ -39,12 +39,15 @@ def read_delimited(text: str, usual: str) -> Sheet:
         if not tabular:  # one column, whose commas are its sentences' own
             return read_table(_rows(text, "\0"))
         delimiter = tabular[-1]
-    rows = list(islice(_rows(text, delimiter), 200_000))
-    if swallowed := next(
-        (cell for row in rows for cell in row if re.search(rf"\?\"?{re.escape(delimiter)}.*\n", cell)), None
-    ):
-        raise InputError(f"A quote is left open at “{swallowed[:40]}”, so the rows after it run together.")
-    return read_table(rows)
+    return read_table(_whole_rows(text, delimiter))
+
+
+def _whole_rows(text: str, delimiter: str) -> Iterator[list[str]]:
+    holds_a_row = re.compile(rf"\?\"?{re.escape(delimiter)}.*\n")
+    for row in islice(_rows(text, delimiter), 200_000):
+        if swallowed := next(filter(holds_a_row.search, row), None):
+            raise InputError(f"A quote is left open at “{swallowed[:40]}”, so the rows after it run together.")
+        yield row
 
 
 def _has_columns(rows: list[list[str]]) -> bool:
@@ -59,7 +62,9 @@ def _has_columns(rows: list[list[str]]) -> bool:
 def read_pasted(text: str) -> Sheet:
     """Prose, or a table that was copied from a spreadsheet or written in Markdown."""
     refuse_too_much_text(text)  # before the patterns below go through it all
-    text = re.sub(r"\A---\r?\n(?:\w+:.*\n)+---|(?s:<!--.{0,500}?-->)", "", text).replace("\r\n", "\n")
+    front_matter = re.match(r"---\r?\n(?:\w+:.*\n)+---", text)
+    text = re.sub(r"(?s)<!--.{0,500}?-->", "", text[front_matter.end() :] if front_matter else text)
+    text = text.replace("\r\n", "\n")
     opening = text[:5000].splitlines()
     if any("\t" in line and is_header(line.split("\t")) for line in opening):
         return read_delimited(text, "\t")

@@ -1,20 +1,17 @@
 """Reads a Word document. python-docx's own text has neither automatic numbering nor equations."""
 
-import io
 import re
-import sys
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache, partial
-from itertools import takewhile
+from functools import cache
 from typing import Any, NamedTuple
 
-import docx
 from docx.opc.constants import RELATIONSHIP_TYPE
 
 from explainer.worksheets.lines import refuse_too_much
 from explainer.worksheets.openings import refuse_by_opening
+from explainer.worksheets.readers.word_package import WordPackage
 from explainer.worksheets.sheet import Sheet
 from explainer.worksheets.small_tables import closed_up, table_lines
 from explainer.worksheets.splitting import split
@@ -26,7 +23,7 @@ _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNSEEN = ("del", "moveFrom", "pPr", "rPr", "Fallback", "instrText", "txbxContent")
 _SYMBOL_FONT = {"F070": "π", "F0B4": "×", "F0B8": "÷", "F0B0": "°", "F02D": "−"}
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
-_OPENING = 400  # paragraphs
+_OPENING = 100_000  # bytes of XML
 # Stands where an equation cannot be read, so that the problem is not solved without it.
 UNREADABLE = "\ufffc"
 
@@ -159,16 +156,13 @@ def _name_and_list(style: Any) -> tuple[str, dict[str, str]]:
 
 
 class _Reader:
-    def __init__(self, document: Any, paragraphs: int) -> None:
-        """It stops after so many `paragraphs`."""
+    def __init__(self, document: Any) -> None:
         self.numbering = _Numbering(document)
         self.tables: list[Sheet] = []  # those with a question column
         styles = {style.style_id: style for style in document.styles}
         self._style = cache(lambda style_id: _name_and_list(styles[style_id]) if style_id in styles else ("", {}))
-        self._paragraphs_left = paragraphs
 
     def _paragraph(self, paragraph: Any) -> Iterator[str]:
-        self._paragraphs_left -= 1
         style, inherited = self._style(paragraph.style)
         label = self.numbering.label(inherited | _list_settings(paragraph))
         if text := _text(paragraph).strip():
@@ -179,13 +173,10 @@ class _Reader:
             if next(box.iterancestors("{*}Fallback"), None) is None:
                 yield from self.blocks(box)
 
-    def _children(self, element: Any, *tags: str) -> Iterator[Any]:
-        return takewhile(lambda _: self._paragraphs_left > 0, element.iterchildren(*tags))
-
     def _table(self, table: Any) -> Iterator[str]:
         rows = [
             ["\n".join(self.blocks(cell)) for cell in row.iterchildren(f"{_W}tc")]
-            for row in self._children(table, f"{_W}tr")
+            for row in table.iterchildren(f"{_W}tr")
         ]
         if any(map(is_header, rows[:2])) and any(re.search("[?？]|\\w\\.$", "".join(row)) for row in rows):
             self.tables.append(read_table(rows))
@@ -193,7 +184,7 @@ class _Reader:
             yield from table_lines(rows)
 
     def blocks(self, container: Any) -> Iterator[str]:
-        for element in self._children(container):
+        for element in container:
             if element.tag == f"{_W}p":
                 yield from self._paragraph(element)
             elif element.tag == f"{_W}tbl":
@@ -203,15 +194,14 @@ class _Reader:
 
 
 def read_word(content: bytes) -> Sheet:
-    document = docx.Document(io.BytesIO(content))
-    body = document.element.body
-    refuse_too_much(int(body.xpath("string-length(.)")), int(body.xpath("count(.//w:p/w:r[1])")))
-    refuse_by_opening(partial(_read, document), _OPENING, int(body.xpath("count(.//w:p)")))
-    return _read(document, sys.maxsize)
+    package = WordPackage(content)
+    refuse_too_much(package.characters, package.paragraphs_with_text)
+    refuse_by_opening(lambda size: _read(package.document(size)), _OPENING, len(package.xml))
+    return _read(package.document(len(package.xml)))
 
 
-def _read(document: Any, paragraphs: int) -> Sheet:
-    reader = _Reader(document, paragraphs)
+def _read(document: Any) -> Sheet:
+    reader = _Reader(document)
     text = closed_up("\n\n".join(reader.blocks(document.element.body)))
     text = re.sub(r"(?<=[^\d\s]) (?= \d+/)|(?<=[($]) (?=\d+/)", "", text)
     if not reader.tables:

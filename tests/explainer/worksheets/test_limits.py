@@ -1,3 +1,5 @@
+import io
+import zipfile
 import zlib
 
 import docx
@@ -8,7 +10,8 @@ from docx.oxml.ns import nsdecls
 
 from explainer.worksheets import lines
 from explainer.worksheets.files import read_file
-from explainer.worksheets.openings import refuse_by_opening
+from explainer.worksheets.openings import problems_in, refuse_by_opening
+from explainer.worksheets.readers import word
 from explainer.worksheets.readers.pdf_limits import refuse_past_limits
 from explainer.worksheets.sheet import Item, Sheet
 from model.errors import InputError
@@ -58,6 +61,38 @@ def test_a_long_word_file_is_read_whole_or_refused_by_its_opening(tmp_path, in_a
         read_file(path)
 
 
+def test_a_word_file_can_be_cut_anywhere(tmp_path, monkeypatch):
+    document = docx.Document()
+    document.add_heading("Week 3")
+    document.add_paragraph(PROBLEM, "List Number")
+    add_table(document, [["Day", "Pens", "Caps"], ["Monday", "12", "4"], ["Friday", "8", "2"]])
+    add_table(document, [["Question", "Answer"], [PROBLEM, "15"]])
+    document.save(path := tmp_path / "a.docx")
+    whole, counts = read_file(path), []
+
+    def try_every_opening(read_opening, _, length):
+        counts.extend(problems_in(read_opening, size) for size in range(0, length, 70))
+
+    monkeypatch.setattr(word, "refuse_by_opening", try_every_opening)
+    assert read_file(path) == whole
+    assert (counts[0], counts[-1]) == (0, len(whole.items))
+
+
+@pytest.mark.parametrize(
+    ("text", "count", "cause"),
+    [("word", 80_001, "80,000 lines"), ("é" * 4001, 2000, "more text")],
+    ids=["lines", "text"],
+)
+def test_a_word_file_is_measured_before_it_is_parsed(tmp_path, text, count, cause):
+    docx.Document().save(empty := io.BytesIO())
+    body = "<w:body><never-closed>" + f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>" * count
+    with zipfile.ZipFile(empty) as parts, zipfile.ZipFile(tmp_path / "a.docx", "w") as filled:
+        for name in parts.namelist():
+            filled.writestr(name, parts.read(name).replace(b"<w:body>", body.encode()))
+    with pytest.raises(InputError, match=cause):
+        read_file(tmp_path / "a.docx")
+
+
 def test_a_workbooks_sheets_are_counted_together(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         for rows in [[["Question"]] + [[PROBLEM]] * 1001] * 2 + [TWO_QUESTION_COLUMNS]:
@@ -93,8 +128,8 @@ def test_tracked_changes_do_not_count_as_lines(tmp_path, monkeypatch):
     monkeypatch.setattr(lines, "MAX_LINES", 3)
     document = docx.Document()
     paragraph = document.add_paragraph()
-    for word in PROBLEM.split():
-        paragraph._p.append(parse_xml(f"<w:ins {nsdecls('w')}><w:r><w:t>{word}</w:t></w:r></w:ins>"))
+    for added in PROBLEM.split():
+        paragraph._p.append(parse_xml(f"<w:ins {nsdecls('w')}><w:r><w:t>{added}</w:t></w:r></w:ins>"))
         paragraph.add_run(" ")
     document.save(tmp_path / "a.docx")
     assert [item.text for item in read_file(tmp_path / "a.docx").items] == [PROBLEM]
