@@ -5,17 +5,13 @@ import re
 import resource
 import tempfile
 import zipfile
-from functools import partial
 from itertools import product
 from pathlib import Path
 
 import httpx
 import psutil
-from running import running_app, timed
-from worksheet_files import WRITERS, problems
-
-from explainer.worksheets.files import read_file
-from model.errors import InputError
+from running import running_app
+from worksheet_files import PDF_LAYOUTS, WRITERS, problems, word_of_paragraphs
 
 SPARE_BYTES = 500_000_000
 PROBLEM_COUNTS = (20, 200, 2000, 2001, 10_000, 35_000)
@@ -46,22 +42,21 @@ def packed(size: int) -> bytes:
     return content.getvalue()
 
 
-def time_files(folder: Path) -> None:
-    def read(path: Path) -> None:
-        try:
-            print(f"{path.name}: {len(read_file(path).items)} problems", end="")
-        except InputError as error:
-            print(error, end="")
-
+def write_files(folder: Path) -> list[Path]:
     (folder / "large.txt").write_bytes(b"a" * 30_000_000)
     (folder / "lines.txt").write_bytes(b"word\n" * 1_000_000)
     (folder / "unpacks.docx").write_bytes(packed(100_000_000))
+    word_of_paragraphs("word", 400_000, folder / "lines.docx")
+    word_of_paragraphs("word " * 1000, 3000, folder / "text.docx")
     texts = problems(max(PROBLEM_COUNTS))
-    for (name, write), count in product(WRITERS.items(), PROBLEM_COUNTS):
+    for (name, write), count in [*product(WRITERS.items(), PROBLEM_COUNTS), *product(PDF_LAYOUTS.items(), [2001])]:
         write(texts[:count], folder / f"{count}-{name}")
-    cap_memory(psutil.Process())
-    for path in sorted(folder.iterdir(), key=lambda path: path.stat().st_mtime):
-        print(f" in {timed(partial(read, path)):.2f} s")
+    return sorted(folder.iterdir(), key=lambda path: path.stat().st_mtime)
+
+
+def upload(path: Path, client: httpx.Client) -> None:
+    response = client.post("/api/worksheets", params={"name": path.name}, content=path.read_bytes())
+    print(f"{path.name}: {response.status_code} in {response.elapsed.total_seconds():.2f} s, {response.text[-90:]}")
 
 
 def main() -> None:
@@ -82,8 +77,9 @@ def main() -> None:
             ask(f"{size} × the text", {"text": STORY + FILLER * size + QUESTION})
             ask(f"{size} × the quantities", {"text": STORY * size + QUESTION})
             ask(f"{size} × the operators", {"expression": "+".join(["12*3", "12/3"] * size)})
-    with tempfile.TemporaryDirectory() as folder:
-        time_files(Path(folder))
+        with tempfile.TemporaryDirectory() as folder:
+            for path in write_files(Path(folder)):
+                upload(path, client)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import json
 import shutil
 import zipfile
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import docx
@@ -65,13 +66,32 @@ def _word_table(texts: Sequence[str], path: Path) -> None:
     _save_word(f"<w:tbl><w:tr>{'</w:tr><w:tr>'.join(rows)}</w:tr></w:tbl>", path)
 
 
-def _pdf(texts: Sequence[str], path: Path) -> None:
-    items = [f"<li>{html.escape(text)}" for text in texts]
-    lists = (f"<ol>{''.join(items[start : start + 50])}</ol>" for start in range(0, len(items), 50))
+def word_of_paragraphs(text: str, count: int, path: Path) -> None:
+    _save_word(f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>" * count, path)
+
+
+def _print(body: str, path: Path) -> None:
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.set_content("<style>li { margin: 1em }</style>" + "".join(lists))
+        page.set_content(f"<style>li {{ margin: 1em }}</style>{body}")
         page.pdf(path=path, tagged=True)
+
+
+def _listed(texts: Sequence[str]) -> str:
+    items = [f"<li>{html.escape(text)}" for text in texts]
+    return "".join(f"<ol>{''.join(items[start : start + 50])}</ol>" for start in range(0, len(items), 50))
+
+
+def _pdf(texts: Sequence[str], path: Path) -> None:
+    _print(_listed(texts), path)
+
+
+def _pdf_with_key(texts: Sequence[str], path: Path) -> None:
+    _print(f"{_listed(texts)}<h2>Answers</h2>{_listed(['15'] * len(texts))}", path)
+
+
+def _unnumbered_pdf(texts: Sequence[str], path: Path, style: str = "") -> None:
+    _print(f"<style>{style}</style>" + "".join(f"<p>{html.escape(text)}" for text in texts), path)
 
 
 WRITERS: dict[str, Callable[[Sequence[str], Path], None]] = {
@@ -82,4 +102,10 @@ WRITERS: dict[str, Callable[[Sequence[str], Path], None]] = {
     "prose.docx": _word,
     "table.docx": _word_table,
     "prose.pdf": _pdf,
+}
+# The slowest to refuse, when they are just past the limit.
+PDF_LAYOUTS: dict[str, Callable[[Sequence[str], Path], None]] = {
+    "with-key.pdf": _pdf_with_key,
+    "unnumbered.pdf": _unnumbered_pdf,
+    "two-a-page.pdf": partial(_unnumbered_pdf, style="p:nth-of-type(even) { break-after: page }"),
 }

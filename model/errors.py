@@ -9,6 +9,10 @@ class InputError(ExplainerError, ValueError):
     """The input is refused."""
 
 
+class TooLarge(InputError):
+    """A file has more bytes than its limit."""
+
+
 class StorageError(ExplainerError):
     """What the user stored cannot be read, or cannot be added to."""
 

@@ -16,6 +16,7 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from explainer.templates import render
+from explainer.web.uploads import UPLOAD_ROUTES
 from explainer.worksheets.sheet import MAX_BYTES
 
 MAX_BODY = 64_000
@@ -91,7 +92,8 @@ class Gate:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        is_large = _path(scope).startswith("/teach") and "/gradio_api/" in _path(scope)
+        path = _path(scope)
+        is_large = path in UPLOAD_ROUTES or (path.startswith("/teach") and "/gradio_api/" in path)
         limited = RequestBodyLimitMiddleware(self._guarded, _MAX_TEACHERS_BODY if is_large else MAX_BODY)
         await limited(scope, receive, send_with_headers)
 

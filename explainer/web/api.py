@@ -15,7 +15,7 @@ from explainer.record import to_record
 from explainer.web.waiting import RETRY_SECONDS, Busy, WaitingLine
 from model.corrections.exchange import exported
 from model.corrections.store import Store
-from model.errors import ExplainerError, InputError
+from model.errors import ExplainerError, InputError, TooLarge
 from model.given import read_given
 from model.symbolic.arithmetic import TooManyDigits, UndefinedValue, evaluate
 
@@ -74,7 +74,8 @@ def add_api(app: FastAPI, engine: Engine) -> None:
     @app.exception_handler(ExplainerError)
     async def explainer_error(_: Request, error: ExplainerError) -> JSONResponse:
         headers = {"Retry-After": str(RETRY_SECONDS)} if isinstance(error, Busy) else None
-        return AsciiResponse({"message": str(error)}, 422 if isinstance(error, InputError) else 503, headers)
+        status = 413 if isinstance(error, TooLarge) else 422 if isinstance(error, InputError) else 503
+        return AsciiResponse({"message": str(error)}, status, headers)
 
     @app.exception_handler(400)
     async def unreadable_body(*_: Any) -> JSONResponse:

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import gradio as gr
 
 from explainer.web import views
+from explainer.web.upload_button import upload_button
+from explainer.web.uploads import CORRECTIONS
 from explainer.web.views import corrections_view, script
 from explainer.wording import phrase, say
-from model.corrections.exchange import import_file
+from model.corrections.exchange import MAX_BYTES
 from model.corrections.store import Change, Store
 from model.errors import ExplainerError, InputError
 
@@ -18,14 +19,15 @@ from model.errors import ExplainerError, InputError
 class CorrectionsTab:
     def __init__(self, tab: gr.Tab, language: str = "en") -> None:
         words, feedback_view = partial(say, language=language), partial(views.feedback_view, language=language)
+        feedback = gr.HTML(elem_id="list-feedback", render=False)
         with gr.Row(elem_id="correction-tools"):
             search = gr.Textbox(
                 label=words("Search"), placeholder=words("Search"), max_lines=1, container=False, scale=4
             )
-            gr.Button(words("Export"), link="../api/corrections.jsonl", min_width=0)
-            upload = gr.UploadButton(words("Import"), min_width=0)
+            gr.Button(words("Export"), link=f"..{CORRECTIONS}", min_width=0)
+            upload = upload_button(words("Import"), CORRECTIONS, MAX_BYTES, feedback, language)
         undo = gr.Button(size="sm", visible=False, elem_id="undo")
-        feedback = gr.HTML(elem_id="list-feedback")
+        feedback.render()
         # A row's Edit button triggers `submit`, which the page leads to the editor.
         self.list = gr.HTML(elem_id="corrections", js_on_load=script("corrections.js"))
         last_change = gr.State()
@@ -57,7 +59,7 @@ class CorrectionsTab:
         on([tab.select, search.change], lambda *_: "")
         on([self.list.click], _delete)
         on([undo.click], _undo, last_change)
-        on([upload.upload], lambda store, path: str(import_file(Path(path), store)), upload)
+        on([upload.upload], lambda _, imported: imported.message)
 
 
 def _delete(store: Store, click: gr.EventData) -> str:

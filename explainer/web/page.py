@@ -19,6 +19,7 @@ from explainer.web.sharing import Sharing
 from explainer.web.views import TITLE, device_view, feedback_view, formulas_view, loading_view, script
 from explainer.web.worksheets_tab import WorksheetsTab
 from explainer.wording import say
+from explainer.worksheets.sheet import MAX_BYTES
 from explainer.worksheets.solving import BackgroundSolving
 from model.corrections.store import Store
 from model.errors import ExplainerError
@@ -164,6 +165,7 @@ def mount_page(app: FastAPI, engine: Engine, sharing: Sharing | None = None, roo
             css_paths=[_WEB / "page.css", _WEB / "worksheets" / "tab.css", _WEB / "thinking.css"],
             head='<link rel="icon" href="../icon.svg">',
             root_path=root_path and f"{root_path}/{path}",
+            max_file_size=MAX_BYTES,
             footer_links=[],
             blocked_paths=[str(home())],
             run_history=False,

@@ -1,5 +1,7 @@
 """Puts the teacher's page, the API and the student pages on one server, and runs it."""
 
+import gc
+import importlib
 import os
 import re
 import secrets
@@ -8,6 +10,7 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Collection
+from contextlib import suppress
 from importlib.metadata import version
 from tempfile import TemporaryDirectory
 
@@ -21,6 +24,7 @@ from explainer.web.api import add_api
 from explainer.web.downloads import add_downloads
 from explainer.web.sharing import Sharing, listen, server_settings, web_address
 from explainer.web.student_pages import add_student_pages
+from explainer.web.uploads import add_uploads
 from explainer.web.views import TITLE
 from model.errors import ExplainerError, InputError
 
@@ -57,6 +61,7 @@ def create_app(
 
     app = FastAPI(title=TITLE, version=version("word-problem-explainer"), docs_url=None, redoc_url=None)
     add_api(app, engine)
+    add_uploads(app)
     add_downloads(app)
     add_student_pages(app)
     mount_page(app, engine, sharing, root_path)
@@ -70,6 +75,11 @@ def _named_hosts() -> list[str]:
 
 
 def _load(engine: Engine) -> None:
+    with suppress(Exception):  # the engine meets it again, and tells the page
+        importlib.import_module("model.solver")
+    # Going through the libraries' objects would hold up a request by half a second now and then. The model comes after
+    # this, since it must be freed when a fine-tuned one replaces it.
+    gc.freeze()
     try:
         engine.load()
     except ExplainerError as error:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import gradio as gr
@@ -16,13 +15,15 @@ from explainer.web.editor import Updates
 from explainer.web.form import Form
 from explainer.web.review_editor import ReviewEditor
 from explainer.web.sharing import Sharing
+from explainer.web.upload_button import upload_button
+from explainer.web.uploads import WORKSHEETS
 from explainer.web.views import feedback_view
 from explainer.web.worksheet_views import review_views, split_view
 from explainer.wording import say
-from explainer.worksheets.files import SUFFIXES, read_file
+from explainer.worksheets.files import SUFFIXES
 from explainer.worksheets.outcome import Outcome, Row, in_review_order
 from explainer.worksheets.readers.spreadsheets import read_pasted
-from explainer.worksheets.sheet import Item, Sheet, from_draft
+from explainer.worksheets.sheet import MAX_BYTES, Item, Sheet, from_draft
 from explainer.worksheets.solving import BackgroundSolving
 from explainer.worksheets.store import Worksheets
 from model.errors import ExplainerError, InputError
@@ -54,7 +55,7 @@ class WorksheetsTab:
             self.pasted = gr.Textbox(label=said("Paste many problems"), lines=6, max_lines=14)
             with gr.Row(elem_classes="buttons"):
                 self.split = gr.Button(said("Split into problems"), variant="primary", min_width=0)
-                self.upload = gr.UploadButton(said("Upload a file"), min_width=0)
+                self.upload = upload_button(said("Upload a file"), WORKSHEETS, MAX_BYTES, self.feedback, self.language)
                 gr.HTML(" ".join(SUFFIXES), elem_classes="aside")
             self.list = gr.HTML(elem_id="sheet-list", js_on_load=script("worksheets/actions.js"))
         with gr.Column(visible=False) as self.mending:
@@ -89,7 +90,7 @@ class WorksheetsTab:
             gr.on(triggers, handle, list(inputs), self.outputs, show_progress="hidden", **options)
 
         on([self.split.click], lambda text: self._add(read_pasted(text or "")), self.pasted)
-        on([self.upload.upload], lambda path: self._add(read_file(Path(path))), self.upload)
+        on([self.upload.upload], lambda added: self._open(int(added.worksheet)), trigger_mode="multiple")
         on(
             [self.draft.change, self.title.change],
             self._keep,

@@ -94,13 +94,19 @@ def _read(content: bytes, suffix: str) -> Sheet:
     return read_pasted(_decoded(content))
 
 
-def read_file(path: Path) -> Sheet:
+def read_content(name: str, content: bytes) -> Sheet:
     """Where the file gives no title, its name is the title."""
     try:
+        sheet = _read(content, Path(name).suffix.lower())
+    except InputError as error:
+        raise type(error)(f"{name}: {error}") from error.__cause__
+    return replace(sheet, title=sheet.title or Path(name).stem[:200])
+
+
+def read_file(path: Path) -> Sheet:
+    try:
         with path.open("rb") as file:
-            sheet = _read(file.read(MAX_BYTES + 1), path.suffix.lower())
+            content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path.name} cannot be opened: {error.strerror}.") from None
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from error.__cause__
-    return replace(sheet, title=sheet.title or path.stem)
+    return read_content(path.name, content)

@@ -29,6 +29,8 @@ _STYLES = {
     "bullet": r"([•◦▪▫●○■□‣⁃·➢➤►✓☐\uf0a7\uf0b7])|([-*+–—o])(?= )(?: \[ \])?",
 }
 _PATTERNS = {style: re.compile(pattern) for style, pattern in _STYLES.items()}
+_ANY_MARKER = re.compile("|".join(_STYLES.values()))
+_MARKUP = re.compile(r"[*_>\\(\[（]")
 _BARE_NUMBER = re.compile(r"(\d{1,2}\.)?(\d{1,4})[ \t](?=[A-Z][a-z]|[AI] |\d+ [a-z]{3})")
 _MARKS = re.compile(r"(?<=[.?。？．、_…]) ?(?:[(\[（]\d+ ?(?:marks?|points?|pts|分)[)\]）]|\[\d\]$)")
 _RUN_ON = re.compile(r"(?<=[?？])(?: ?_+)? *(?=\d{1,4}(?:[.)] +[A-Z]|[、．](?!\d)))")
@@ -66,7 +68,7 @@ def _place(style: str, label: str) -> int:
 
 def marked(line: str) -> tuple[Marker | None, str]:
     """The marker that a line starts with, and the rest of it."""
-    for style, pattern in _PATTERNS.items():
+    for style, pattern in _PATTERNS.items() if _ANY_MARKER.match(line) else ():
         if found := pattern.match(line):
             label = next(filter(None, found.groups()))
             style = "roman" if (style, label) == ("letter", "i") else style
@@ -77,6 +79,8 @@ def marked(line: str) -> tuple[Marker | None, str]:
 
 
 def _plain(line: str) -> str:
+    if line.isprintable() and "  " not in line and not _MARKUP.search(line):  # as most are
+        return line.strip()
     line = re.sub(r"[\u200b-\u200d\u2060\ufeff]|\*\*|(?<!_)__(?!_)|^\s*(?:> ?)+", "", line)
     line = re.sub(r"\\([_.)*$#-])", r"\1", line)  # Markdown's escapes
     return _MARKS.sub("", re.sub(r"[^\S\t]+", " ", line).strip())
@@ -145,7 +149,8 @@ def _apart(line: str) -> list[str]:
     """Problems and parts that were run together on one line."""
     pieces = []
     for piece in _RUN_ON.split(line):
-        has_parts = (first := _FIRST_PART.search(piece)) and _ANY_PART.search(piece, first.end() + 1)
+        first = _FIRST_PART.search(piece) if re.search("[)）①]", piece) else None
+        has_parts = first and _ANY_PART.search(piece, first.end() + 1)
         pieces += _ANY_PART.split(piece) if has_parts else [piece]
     return [piece.strip() for piece in pieces if piece.strip()]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from model.errors import InputError
+from model.errors import InputError, TooLarge
 
 MAX_BYTES = 20_000_000
 MAX_PROBLEMS = 2000
@@ -48,7 +48,7 @@ def refuse_too_many(problems: int) -> None:
 
 def refuse_too_large(size: int, state: str = "") -> None:
     if size > MAX_BYTES:
-        raise InputError(f"It is larger than {MAX_BYTES // 10**6} MB{state}, which is the limit.")
+        raise TooLarge(f"It is larger than {MAX_BYTES // 10**6} MB{state}, which is the limit.")
 
 
 def as_draft(items: Sequence[Item]) -> str:

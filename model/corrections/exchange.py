@@ -8,8 +8,8 @@ from pydantic import ValidationError
 
 from model.corrections.correction import Correction
 from model.corrections.store import CORRECTION, Merged, Store
-from model.data.bank import numbered_lines
-from model.errors import InputError
+from model.data.bank import numbered_lines_in
+from model.errors import InputError, TooLarge
 from model.symbolic.own_formulas import own_equations, read_formula
 from model.symbolic.tree import Node
 
@@ -57,14 +57,19 @@ def _read_line(line: str) -> Correction | str:
 
 
 def import_file(path: Path, store: Store) -> Merged:
+    with path.open("rb") as file:
+        return import_content(path.name, file.read(MAX_BYTES + 1), store)
+
+
+def import_content(name: str, content: bytes, store: Store) -> Merged:
     """Every line, or none."""
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path.name} is larger than {MAX_BYTES // 10**6} MB, which is the limit.")
+    if len(content) > MAX_BYTES:
+        raise TooLarge(f"{name} is larger than {MAX_BYTES // 10**6} MB, which is the limit.")
     entries = []
-    for number, line in numbered_lines(path):
+    for number, line in numbered_lines_in(name, content):
         try:
             entries.append(_read_line(line))
         except InputError as error:
-            raise InputError(f"{path.name}, line {number}: {error} Nothing was imported.") from None
+            raise InputError(f"{name}, line {number}: {error} Nothing was imported.") from None
     corrections = [entry for entry in entries if isinstance(entry, Correction)]
     return store.merge(corrections, [entry for entry in entries if isinstance(entry, str)])

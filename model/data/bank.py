@@ -1,5 +1,6 @@
 """The project's own problems: the bank in `assets/bank/` and the classroom sets in `assets/validation/`."""
 
+import io
 import json
 import random
 from fnmatch import fnmatch
@@ -46,11 +47,15 @@ def line_of(example: Example) -> str:
 
 
 def numbered_lines(path: Path) -> list[tuple[int, str]]:
+    return numbered_lines_in(path.name, path.read_bytes())
+
+
+def numbered_lines_in(name: str, content: bytes) -> list[tuple[int, str]]:
     """The lines that are not blank."""
     try:
-        lines = path.read_text("utf-8-sig").split("\n")
+        lines = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read().split("\n")
     except UnicodeDecodeError:
-        raise InputError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
+        raise InputError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
     return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
 
 

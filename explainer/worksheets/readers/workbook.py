@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, time
 from fractions import Fraction
-from typing import Any
+from itertools import islice
+from typing import IO, Any
 
 from openpyxl.cell.text import Text
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import column_index_from_string
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
-from openpyxl.xml.functions import fromstring
+from openpyxl.xml.functions import iterparse
 
 from explainer.worksheets import prose
 from explainer.worksheets.answers import with_key
@@ -25,17 +26,21 @@ _MAX_COLUMNS = 100
 _KEY_NAME = re.compile(r"(?i)answers?(?: ?key)?|key|solutions|(?:参考)?答案")
 
 
-class _Strings(list[Any]):
-    def __getitem__(self, index: Any) -> Any:
-        return Text.from_tree(super().__getitem__(index)).content.replace("x005F_", "")
+class _Strings:
+    def __init__(self, source: IO[bytes]) -> None:
+        self._unread = (item for _, item in iterparse(source) if item.tag == f"{{{SHEET_MAIN_NS}}}si")
+        self._read: list[Any] = []
+
+    def __getitem__(self, index: int) -> Any:
+        self._read += islice(self._unread, max(0, index + 1 - len(self._read)))
+        return Text.from_tree(self._read[index]).content.replace("x005F_", "")
 
 
 class _Reader(ExcelReader):
     def read_strings(self) -> None:
         """Each when a cell needs it. openpyxl would decode them all before the first row can be counted."""
         if part := self.package.find(SHARED_STRINGS):
-            table = fromstring(self.archive.read(part.PartName[1:]))
-            self.shared_strings = _Strings(table.iterfind(f"{{{SHEET_MAIN_NS}}}si"))
+            self.shared_strings = _Strings(self.archive.open(part.PartName[1:]))
 
 
 def _shown(cell: Any) -> str:

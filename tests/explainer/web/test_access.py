@@ -24,6 +24,7 @@ TEACHERS = [
     "/teach/gradio_api/queue/join",
     "/api/explain",
     "/api/corrections.jsonl",
+    "/api/worksheets",
     "/api/worksheets/1/key.html",
     "/openapi.json",
     "//teach/config",

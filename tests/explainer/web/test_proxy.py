@@ -51,6 +51,9 @@ def test_a_teacher_and_a_student_work_through_the_proxy(engine, browser, proxied
         page.get_by_role("button", name="Publish for students").click()
         link = page.locator(f'a[href^="{proxied}/s/"]').first.get_attribute("href")
         assert {cookie["path"] for cookie in context.cookies()} == {"/maths"}
+        page.get_by_role("tab", name="Corrections").click()
+        page.locator("#correction-tools [type=file]").set_input_files(__file__)
+        expect(page.locator("#list-feedback")).to_contain_text("test_proxy.py, line 1")
 
         context.clear_cookies()
         page.goto(link)
