@@ -118,7 +118,7 @@ def _without_furniture(text: str) -> tuple[list[str], list[str]]:
             if index and line == page[index - 1] and not line.strip("-–—"):
                 continue  # a run of blank lines or dashes says no more than one does
             is_at_edge = not 4 <= index < len(page) - 4
-            is_running = is_at_edge and (number or index > 2) and re.sub(r"\d+", "0", line) in running
+            is_running = running and is_at_edge and (number or index > 2) and re.sub(r"\d+", "0", line) in running
             is_wrapped = kept and kept[-1] and line[:1].islower() and not prose.is_finished(kept[-1])
             is_furniture = prose.is_furniture(line) and not (is_wrapped or (kept and _is_the_blank(line, kept[-1])))
             if (is_running and not marked(line)[0]) or _is_page_number(page, index) or is_furniture:

@@ -15,7 +15,7 @@ from explainer.worksheets.sheet import Item, Sheet
 _GOES_ON = re.compile(r"(?i)\b(?:then|now|after that|later)\b|现在|这时|后来")
 _POINTS_TO_A_STORY = re.compile(r"(?i)^[^.:]{0,60}(?:questions|problems) \d[^.:]{0,60}[.:] ?")
 _CHOICE = re.compile(r"(?:^| )[(（]?([A-H])[.)）、] ?")
-_OPENING = 20_000  # characters
+_OPENING = 6000  # characters
 
 
 def _sentences(text: str) -> list[str]:
@@ -71,7 +71,8 @@ class _Splitter:
 
     def with_choice(self, item: Item) -> Item:
         """The answer "B" stands for what choice B says."""
-        choices = self._choices.get((item.label, item.text), {})
+        if not (choices := self._choices.get((item.label, item.text))):
+            return item
         return replace(item, answer=choices.get((item.answer or "").strip("().").upper(), item.answer))
 
     def items(self, blocks: Sequence[Block], story: str = "", label: str = "") -> Iterator[Item]:

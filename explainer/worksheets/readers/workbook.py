@@ -9,7 +9,6 @@ from fractions import Fraction
 from itertools import islice
 from typing import IO, Any
 
-from openpyxl.cell.text import Text
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import column_index_from_string
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
@@ -22,18 +21,20 @@ from explainer.worksheets.small_tables import table_lines
 from explainer.worksheets.tables import read_table
 from model.errors import InputError
 
+_MAIN = f"{{{SHEET_MAIN_NS}}}"
 _MAX_COLUMNS = 100
 _KEY_NAME = re.compile(r"(?i)answers?(?: ?key)?|key|solutions|(?:参考)?答案")
 
 
 class _Strings:
     def __init__(self, source: IO[bytes]) -> None:
-        self._unread = (item for _, item in iterparse(source) if item.tag == f"{{{SHEET_MAIN_NS}}}si")
+        self._unread = (item for _, item in iterparse(source) if item.tag == f"{_MAIN}si")
         self._read: list[Any] = []
 
-    def __getitem__(self, index: int) -> Any:
+    def __getitem__(self, index: int) -> str:
         self._read += islice(self._unread, max(0, index + 1 - len(self._read)))
-        return Text.from_tree(self._read[index]).content.replace("x005F_", "")
+        runs = [self._read[index], *self._read[index].findall(f"{_MAIN}r")]  # not rPh, which is a reading aid
+        return "".join(run.findtext(f"{_MAIN}t", "") for run in runs).replace("x005F_", "")
 
 
 class _Reader(ExcelReader):
