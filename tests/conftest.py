@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -13,6 +14,8 @@ PENS_SOLUTION = "change.change(paid=10, cost=cost.total(price=1.25, quantity=6))
 
 if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ["OMP_NUM_THREADS"] = "1"  # the workers share the cores
+
+gc.set_threshold(100_000)  # imports and the bank make millions of objects that last
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")

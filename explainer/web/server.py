@@ -80,6 +80,7 @@ def _load(engine: Engine) -> None:
     # Going through the libraries' objects would hold up a request by half a second now and then. The model comes after
     # this, since it must be freed when a fine-tuned one replaces it.
     gc.freeze()
+    gc.enable()
     try:
         engine.load()
     except ExplainerError as error:
@@ -100,6 +101,7 @@ def serve(host: str, port: int, open_browser: bool, device: str, root_path: str 
     is_reachable = sharing.is_always_on or is_behind_proxy
     made_up = secrets.token_hex(8) if is_reachable and not os.environ.get("EXPLAINER_PASSWORD") else None
     uploads = _private_uploads()
+    gc.disable()  # until `_load` has imported the rest: collecting is a third of the time that imports take
     app = create_app(engine, made_up, [*names, host], sharing, root_path)
     threading.Thread(target=_load, args=(engine,), daemon=True).start()
     if made_up:

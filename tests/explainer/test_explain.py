@@ -57,7 +57,8 @@ def test_a_key_that_disagrees_shows_both(pens):
     assert record["alternatives"][0]["answer"]["value"] == 2.5
 
 
-def test_solve_prints_steps_json_and_svg(pens, tmp_path):
+def test_solve_prints_steps_json_and_svg(engine, pens, tmp_path, monkeypatch):
+    monkeypatch.setattr("explainer.cli.Engine", lambda _: engine)  # the wheel's test has the command load its own
     plain = CliRunner().invoke(main, ["solve", pens, "--svg", tmp_path / "tree.svg", "--no-corrections"])
     assert "Answer: $2.50  (arithmetic checked)" in plain.stdout
     assert "unit price" in (tmp_path / "tree.svg").read_text("utf-8")

@@ -76,15 +76,12 @@ def teacher(browser, address, tmp_path_factory):
         assert "Ravi" in line  # only the change became a correction
 
 
-@pytest.fixture(scope="module")
-def app_home(tmp_path_factory):
-    return tmp_path_factory.mktemp("classroom")
-
-
-@pytest.fixture(scope="module")
-def address(engine, running_app, app_home):
-    with running_app(app_home, HF_HUB_OFFLINE="1") as address:
-        yield address
+@pytest.fixture(scope="module", autouse=True)
+def forgotten_afterwards(app_home):
+    """Other tests use the same app."""
+    yield
+    for database in app_home.glob("*.db"):
+        database.unlink()
 
 
 @pytest.fixture

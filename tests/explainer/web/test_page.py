@@ -3,7 +3,6 @@ import tomllib
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx
-import pytest
 from playwright.sync_api import expect
 
 from model.paths import ASSETS
@@ -24,22 +23,24 @@ def test_the_tree_stands_beside_the_problem(solved):
     expect(solved.locator(".tree [data-key=q0] path")).to_have_css("fill", colour)
 
 
-@pytest.mark.parametrize("pointed_at", [".steps [data-key=s1]", ".tree [data-key=s1]", "mark[data-key=q0]"])
-def test_pointing_lights_up_the_other_two(solved, pointed_at):
-    solved.locator(pointed_at).hover()
-    for lit in (".steps .lit[data-key=s1]", ".tree .lit[data-key=s1]", "mark.lit[data-key=q0]"):
-        expect(solved.locator(lit)).to_have_count(1)
-    expect(solved.locator(".lit[data-key=s2], .lit[data-key=q2]")).to_have_count(0)
+def test_pointing_lights_up_the_other_two(solved):
+    for pointed_at in (".steps [data-key=s1]", ".tree [data-key=s1]", "mark[data-key=q0]"):
+        solved.get_by_label("Word problem").hover()
+        expect(solved.locator(".lit")).to_have_count(0)
+        solved.locator(pointed_at).hover()
+        for lit in (".steps .lit[data-key=s1]", ".tree .lit[data-key=s1]", "mark.lit[data-key=q0]"):
+            expect(solved.locator(lit)).to_have_count(1)
+        expect(solved.locator(".lit[data-key=s2], .lit[data-key=q2]")).to_have_count(0)
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"), [("", "Paste a word"), ("Who is tall?", "No quantities"), ("9 " * 1001, "2,000")]
-)
-def test_bad_input_clears_the_answer(solved, text, cause):
-    ask(solved, text)
-    expect(solved.locator("#result")).to_contain_text(cause)
-    expect(solved.locator(".answer")).to_have_count(0)
-    expect(solved.get_by_label("Word problem")).to_have_value(text)
+def test_bad_input_clears_the_answer(solved, pens):
+    for text, cause in (("", "Paste a word"), ("Who is tall?", "No quantities"), ("9 " * 1001, "2,000")):
+        ask(solved, text)
+        expect(solved.locator("#result")).to_contain_text(cause)
+        expect(solved.locator(".answer")).to_have_count(0)
+        expect(solved.get_by_label("Word problem")).to_have_value(text)
+        ask(solved, pens)
+        expect(solved.locator(".answer")).to_have_text("$2.50")
 
 
 def test_a_key_that_disagrees_is_unsure_and_a_reading_is_picked_with_one_click(solved):
@@ -135,3 +136,25 @@ def test_the_teachers_side_switches_to_chinese_and_stays(page, address, pens):
     page.locator("#actions .primary").click()
     expect(page.locator(".checks")).to_contain_text("单位")
     expect(page.locator(".steps")).to_contain_text("total cost")  # steps are in the problem's language
+
+
+def test_the_page_says_why_a_file_was_not_taken(page, address, tmp_path):
+    def choose():
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Upload a file").press("Enter")
+        chooser.value.set_files(file)
+
+    with (file := tmp_path / "<i>a.txt").open("wb") as large:
+        large.truncate(60_000_000)
+    page.goto(address)
+    page.get_by_role("tab", name="Worksheets").click()
+    page.get_by_label("Paste many problems").fill("Not split yet")
+    choose()
+    expect(page.locator("#sheet-feedback")).to_have_text("<i>a.txt: It is larger than 20 MB, which is the limit.")
+    file.write_text("\n")
+    choose()
+    expect(page.locator("#sheet-feedback")).to_have_text("<i>a.txt: It is empty.")
+    page.route("**/api/worksheets?*", lambda route: route.abort())
+    choose()
+    expect(page.locator("#sheet-feedback")).to_contain_text("could not be sent")
+    expect(page.get_by_label("Paste many problems")).to_have_value("Not split yet")

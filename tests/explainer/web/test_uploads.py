@@ -1,6 +1,5 @@
 import pytest
 from fastapi.testclient import TestClient
-from playwright.sync_api import expect
 
 from explainer.engine import Engine
 from explainer.web.server import create_app
@@ -55,25 +54,3 @@ def test_a_refusal_is_a_4xx_that_names_its_cause(client, route, piece, count, st
 
 def test_gradios_own_upload_has_the_same_limit(client):
     assert client.post("/teach/gradio_api/upload", files={"files": ("a.txt", b"a" * TOO_LARGE)}).status_code == 413
-
-
-def test_the_page_says_why_a_file_was_not_taken(page, address, tmp_path):
-    def choose():
-        with page.expect_file_chooser() as chooser:
-            page.get_by_role("button", name="Upload a file").press("Enter")
-        chooser.value.set_files(file)
-
-    with (file := tmp_path / "<i>a.txt").open("wb") as large:
-        large.truncate(3 * TOO_LARGE)
-    page.goto(address)
-    page.get_by_role("tab", name="Worksheets").click()
-    page.get_by_label("Paste many problems").fill("Not split yet")
-    choose()
-    expect(page.locator("#sheet-feedback")).to_have_text("<i>a.txt: It is larger than 20 MB, which is the limit.")
-    file.write_text("\n")
-    choose()
-    expect(page.locator("#sheet-feedback")).to_have_text("<i>a.txt: It is empty.")
-    page.route("**/api/worksheets?*", lambda route: route.abort())
-    choose()
-    expect(page.locator("#sheet-feedback")).to_contain_text("could not be sent")
-    expect(page.get_by_label("Paste many problems")).to_have_value("Not split yet")
