@@ -24,7 +24,7 @@ class CorrectionsTab:
             search = gr.Textbox(
                 label=words("Search"), placeholder=words("Search"), max_lines=1, container=False, scale=4
             )
-            gr.Button(words("Export"), link=f"..{CORRECTIONS}", min_width=0)
+            gr.Button(words("Export"), link="../api/corrections.jsonl", min_width=0)
             upload = upload_button(words("Import"), CORRECTIONS, MAX_BYTES, feedback, language)
         undo = gr.Button(size="sm", visible=False, elem_id="undo")
         feedback.render()

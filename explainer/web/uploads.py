@@ -12,7 +12,7 @@ from explainer.worksheets.store import Worksheets
 from model.corrections.exchange import import_content
 from model.corrections.store import Store
 
-WORKSHEETS, CORRECTIONS = UPLOAD_ROUTES = "/api/worksheets", "/api/corrections.jsonl"
+WORKSHEETS, CORRECTIONS = UPLOAD_ROUTES = "/api/worksheets", "/api/corrections"
 _TAKES_A_FILE: dict[str, Any] = {
     "responses": refusals(413, 422, 503),
     "openapi_extra": {

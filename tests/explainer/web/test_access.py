@@ -23,6 +23,7 @@ TEACHERS = [
     "/teach/gradio_api/upload",
     "/teach/gradio_api/queue/join",
     "/api/explain",
+    "/api/corrections",
     "/api/corrections.jsonl",
     "/api/worksheets",
     "/api/worksheets/1/key.html",

@@ -106,6 +106,11 @@ def test_an_enormous_worksheet_number_is_refused(client):
     assert client.get(f"/api/worksheets/{10**30}/key.html").status_code == 422
 
 
+def test_a_wrong_method_is_told_all_the_right_ones(client):
+    for path, methods in client.get("/openapi.json").json()["paths"].items():
+        assert set(client.options(path).headers["Allow"].lower().split(", ")) == set(methods)
+
+
 def test_replies_are_not_held_back():
     listener = listen("127.0.0.1", 0)
     with listener, socket.create_connection(listener.getsockname()), listener.accept()[0] as connection:

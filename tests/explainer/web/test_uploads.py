@@ -29,7 +29,7 @@ def test_corrections_are_imported(client, correction, tmp_path, line_end):
     colleague.save(correction())
     colleague.save(correction("Add 2 figs and 3.", "add_to.end(start=2, added=3)"))
     export = exported(colleague).replace("\n", line_end).encode("utf-8-sig")
-    assert "2 corrections" in client.post("/api/corrections.jsonl", content=export).json()["message"]
+    assert "2 corrections" in client.post("/api/corrections", content=export).json()["message"]
     assert exported(Store()) == exported(colleague)
 
 
@@ -42,8 +42,8 @@ def test_corrections_are_imported(client, correction, tmp_path, line_end):
         ("/api/worksheets", "word\n\n", 80_001, 422, "80,000 lines"),
         ("/api/worksheets", "", 1, 422, "empty"),
         ("/api/worksheets?name=a.pdf", PROBLEM, 1, 422, "a.pdf: It is damaged"),
-        ("/api/corrections.jsonl", "a", TOO_LARGE, 413, "corrections.jsonl is larger than 20 MB"),
-        ("/api/corrections.jsonl?name=a.txt", PROBLEM, 1, 422, "a.txt, line 1"),
+        ("/api/corrections", "a", TOO_LARGE, 413, "corrections.jsonl is larger than 20 MB"),
+        ("/api/corrections?name=a.txt", PROBLEM, 1, 422, "a.txt, line 1"),
     ],
 )
 def test_a_refusal_is_a_4xx_that_names_its_cause(client, route, piece, count, status, cause):
