@@ -2,6 +2,7 @@
 
 import ctypes
 import platform
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,8 +50,8 @@ def gpu_memory_explained() -> Iterator[None]:
     try:
         yield
     except RuntimeError as error:
-        # Only CUDA's allocator has an error type for this. Metal and the CUDA driver just say so.
-        if not (isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error)):
+        # Only CUDA's allocator has an error type for this. Metal, the CUDA driver and cuBLAS just say so.
+        if not (isinstance(error, torch.OutOfMemoryError) or re.search("out of memory|ALLOC_FAILED", str(error))):
             raise
         raise DeviceError(
             "The GPU has run out of memory. Close other programs that use it, or start again with --device cpu. "

@@ -89,7 +89,12 @@ def test_fine_tuning_on_a_gpu_opens_on_the_cpu(learnt, examples, gpu, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "error", [torch.OutOfMemoryError("CUDA out of memory."), RuntimeError("MPS backend out of memory")]
+    "error",
+    [
+        torch.OutOfMemoryError("CUDA out of memory."),
+        RuntimeError("MPS backend out of memory"),
+        RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`"),
+    ],
 )
 def test_a_full_gpu_is_explained(learnt, examples, error):
     def run_out(*_):
