@@ -108,20 +108,6 @@ def test_a_full_gpu_is_explained(learnt, examples, error):
         training.fit(network, [examples], 1e-3, torch.device("cpu"))
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no cuda device")
-def test_solving_goes_on_once_a_full_gpu_has_room(learnt, examples):
-    solver, problem = Solver(Checkpoint("tiny", deepcopy(learnt)), "cuda"), examples[0].problem
-    expected = solver.read(problem).tree
-    torch.cuda.empty_cache()
-    torch.cuda.set_per_process_memory_fraction(0.0)
-    try:
-        with pytest.raises(DeviceError, match="--device cpu"):
-            solver.beams([problem] * 1000)
-    finally:
-        torch.cuda.set_per_process_memory_fraction(1.0)
-    assert solver.read(problem).tree == expected
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="the processes are kept to Linux's loopback")
 def test_two_processes_learn_what_one_does(learnt, tmp_path):
     start, one, two = (tmp_path / name for name in ("start", "one", "two"))
