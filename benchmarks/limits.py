@@ -46,7 +46,7 @@ def write_files(folder: Path) -> list[Path]:
     (folder / "large.txt").write_bytes(b"a" * 30_000_000)
     (folder / "lines.txt").write_bytes(b"word\n" * 1_000_000)
     (folder / "unpacks.docx").write_bytes(packed(100_000_000))
-    word_of_paragraphs("word", 400_000, folder / "lines.docx")
+    word_of_paragraphs("word", 380_000, folder / "lines.docx")
     word_of_paragraphs("word " * 1000, 3000, folder / "text.docx")
     texts = problems(max(PROBLEM_COUNTS))
     for (name, write), count in [*product(WRITERS.items(), PROBLEM_COUNTS), *product(PDF_LAYOUTS.items(), [2001])]:

@@ -67,7 +67,7 @@ def _word_table(texts: Sequence[str], path: Path) -> None:
 
 
 def word_of_paragraphs(text: str, count: int, path: Path) -> None:
-    _save_word(f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>" * count, path)
+    _save_word(f"<w:p><w:r><w:t>{text}</w:t></w:r><w:proofErr/></w:p>" * count, path)
 
 
 def _print(body: str, path: Path) -> None:

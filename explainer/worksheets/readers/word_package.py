@@ -23,12 +23,11 @@ class WordPackage:
 
     @property
     def characters(self) -> int:
-        return len(b"".join(re.findall(rb"<w:t(?: [^<>]*)?>([^<]*)", self.xml)).decode(errors="ignore"))
+        return len(b"".join(re.findall(rb"<[wm]:t(?: [^<>]*)?>([^<]*)", self.xml)).decode(errors="ignore"))
 
     @property
     def paragraphs_with_text(self) -> int:
-        """At least so many."""
-        return self.xml.count(b"</w:r>" + _PARAGRAPH_END)
+        return sum(b"</w:r>" in paragraph for paragraph in self.xml.split(_PARAGRAPH_END))
 
     def _opening(self, size: int) -> bytes:
         if (end := self.xml.find(_PARAGRAPH_END, size)) < 0:

@@ -83,9 +83,10 @@ def test_a_word_file_can_be_cut_anywhere(tmp_path, monkeypatch):
     [("word", 80_001, "80,000 lines"), ("é" * 4001, 2000, "more text")],
     ids=["lines", "text"],
 )
-def test_a_word_file_is_measured_before_it_is_parsed(tmp_path, text, count, cause):
+@pytest.mark.parametrize("ending", ["", '<w:bookmarkEnd w:id="1"/>'])
+def test_a_word_file_is_measured_before_it_is_parsed(tmp_path, text, count, cause, ending):
     docx.Document().save(empty := io.BytesIO())
-    body = "<w:body><never-closed>" + f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>" * count
+    body = "<w:body><never-closed>" + f"<w:p><w:r><w:t>{text}</w:t></w:r>{ending}</w:p>" * count
     with zipfile.ZipFile(empty) as parts, zipfile.ZipFile(tmp_path / "a.docx", "w") as filled:
         for name in parts.namelist():
             filled.writestr(name, parts.read(name).replace(b"<w:body>", body.encode()))
