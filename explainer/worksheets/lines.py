@@ -30,7 +30,7 @@ _STYLES = {
 }
 _PATTERNS = {style: re.compile(pattern) for style, pattern in _STYLES.items()}
 _ANY_MARKER = re.compile("|".join(_STYLES.values()))
-_MARKUP = re.compile(r"[*_>\\(\[（]")
+_MARKUP = re.compile(r"[*_>\\(\[（]")  # all that `_plain` removes, spaces and unseen characters aside, has one of these
 _BARE_NUMBER = re.compile(r"(\d{1,2}\.)?(\d{1,4})[ \t](?=[A-Z][a-z]|[AI] |\d+ [a-z]{3})")
 _MARKS = re.compile(r"(?<=[.?。？．、_…]) ?(?:[(\[（]\d+ ?(?:marks?|points?|pts|分)[)\]）]|\[\d\]$)")
 _RUN_ON = re.compile(r"(?<=[?？])(?: ?_+)? *(?=\d{1,4}(?:[.)] +[A-Z]|[、．](?!\d)))")
@@ -68,7 +68,9 @@ def _place(style: str, label: str) -> int:
 
 def marked(line: str) -> tuple[Marker | None, str]:
     """The marker that a line starts with, and the rest of it."""
-    for style, pattern in _PATTERNS.items() if _ANY_MARKER.match(line) else ():
+    if not _ANY_MARKER.match(line):  # one match in place of nine
+        return None, line
+    for style, pattern in _PATTERNS.items():
         if found := pattern.match(line):
             label = next(filter(None, found.groups()))
             style = "roman" if (style, label) == ("letter", "i") else style
@@ -149,7 +151,7 @@ def _apart(line: str) -> list[str]:
     """Problems and parts that were run together on one line."""
     pieces = []
     for piece in _RUN_ON.split(line):
-        first = _FIRST_PART.search(piece) if re.search("[)）①]", piece) else None
+        first = _FIRST_PART.search(piece) if re.search("[)）①]", piece) else None  # its endings are quicker to find
         has_parts = first and _ANY_PART.search(piece, first.end() + 1)
         pieces += _ANY_PART.split(piece) if has_parts else [piece]
     return [piece.strip() for piece in pieces if piece.strip()]
